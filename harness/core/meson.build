@@ -1,0 +1,8 @@
+core = declare_dependency(
+  dependencies: base,
+  link_with: static_library(
+    'core',
+    files('files.cpp', 'groups.cpp', 'parallel.cpp', 'text.cpp', 'toml.cpp', 'triangle.cpp'),
+    dependencies: [base, dependency('libxxhash'), dependency('tbb'), dependency('tomlplusplus')],
+  ),
+)

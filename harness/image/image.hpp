@@ -1,0 +1,45 @@
+#pragma once
+
+#include <glm/ext/vector_uint4_sized.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/core/math.hpp"
+
+namespace snag {
+
+using Pixel = glm::u8vec4;  ///< sRGB, with straight alpha.
+
+/// Rows run from the top down.
+struct Image {
+  int width = 0;
+  int height = 0;
+  std::vector<Pixel> pixels;
+
+  Image() = default;
+  Image(int columns, int rows, Pixel fill = {0, 0, 0, 255})
+      : width(columns), height(rows), pixels(static_cast<size_t>(columns) * rows, fill) {}
+
+  Pixel& at(int x, int y) { return pixels[static_cast<size_t>(y) * width + x]; }
+  [[nodiscard]] Pixel at(int x, int y) const { return pixels[static_cast<size_t>(y) * width + x]; }
+
+  /// Lays `colour` over one pixel; outside the image, does nothing.
+  void blend(int x, int y, Pixel colour, double coverage = 1);
+  void fill(int left, int top, int columns, int rows, Pixel colour);
+  void paste(const Image& other, int left, int top);
+  /// An anti-aliased circle.
+  void ring(const Vec2& centre, double radius, double thickness, Pixel colour);
+};
+
+/// From sRGB components between 0 and 1.
+[[nodiscard]] inline Pixel to_pixel(const Vec3& colour) {
+  return {glm::clamp(colour, 0.0, 1.0) * 255.0 + 0.5, 255};
+}
+
+[[nodiscard]] std::string encode_png(const Image& image);
+
+/// Reads PNG, JPEG, WebP, TGA or BMP. Throws InputError.
+[[nodiscard]] Image decode_image(std::string_view bytes);
+
+}  // namespace snag

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/core/error.hpp"
+#include "harness/level/ground.hpp"
+#include "harness/level/kinds.hpp"
+#include "harness/level/material.hpp"
+#include "harness/level/mesh.hpp"
+
+namespace snag {
+
+enum class Role {
+  structure, prop, door, edging, sign, label, lettering, collision, blocker, opening, start, ignore
+};
+
+/// In the order of Role.
+inline const std::vector<std::string> role_names{
+    "structure", "prop", "door", "edging", "sign", "label", "lettering", "collision", "blocker",
+    "opening", "start", "ignore"};
+
+inline const std::string& name_of(Role role) { return role_names[static_cast<size_t>(role)]; }
+
+struct Part {
+  std::string name;
+  std::string kind;  ///< Empty where the file declares none.
+  Role role = Role::structure;
+  Source source;
+  Mesh mesh;
+  bool solid = false;  ///< A drawn part that is also its own collider.
+
+  [[nodiscard]] bool drawn() const { return role < Role::collision; }
+  [[nodiscard]] bool collides() const {
+    return role == Role::collision || role == Role::blocker || (solid && drawn());
+  }
+};
+
+struct Camera {
+  std::string caption;
+  Vec3 position{0};
+  Vec3 forward{0, 0, -1};
+  Vec3 top = up;
+  double fov_y = radians(62);
+  std::optional<double> half_height_m;  ///< Set for an orthographic camera.
+};
+
+/// Something that an automatic tour should show.
+struct Landmark {
+  std::string caption;
+  Vec3 position{0};
+  Vec3 best_from{0};  ///< About where to stand, on the floor.
+};
+
+struct Light {
+  Vec3 position{0};
+  Vec3 colour{1};                 ///< Linear, at one metre.
+  std::optional<Vec3> direction;  ///< Set for a sun: the way that it shines.
+};
+
+/// How a level's file relates to the recentred, Y-up metres that parts are held in.
+struct FileSpace {
+  double metres_per_unit = 1;
+  bool z_up = false;
+  Vec3 origin_m{0};  ///< Our origin, in the file's space once that is scaled and turned.
+
+  [[nodiscard]] Mat4 level_from_file() const;
+  [[nodiscard]] Vec3 to_file(const Vec3& point) const;
+  [[nodiscard]] Vec3 direction_to_file(const Vec3& direction) const;
+};
+
+/// Something in the file that no check sees.
+struct Omission {
+  std::string what;
+  std::string why;
+  size_t count = 1;
+};
+
+/// A finding that a faulty scene must give.
+struct Expectation {
+  std::string check;
+  std::optional<std::string> part;  ///< A pattern that one of the finding's parts matches.
+  std::optional<std::string> says;  ///< Words in its message.
+  std::optional<double> measured;
+  double within = 0.005;
+  int count = 1;
+  Source source;
+};
+
+/// What checks and the renderer see, whichever way it came in.
+struct Level {
+  std::string file;
+  FileSpace space;
+  double rounding_m = 0;  ///< How far the file's own precision may have moved a vertex.
+  std::vector<Part> parts;
+  std::vector<Material> materials;
+  std::vector<Camera> cameras;
+  std::vector<Landmark> landmarks;  ///< The most telling first.
+  std::vector<Light> lights;
+  Kinds kinds;
+  Player player;
+  bool open_sky = false;
+  std::optional<Vec3> start;
+  std::optional<Ground> ground;  ///< Where the author said a player stands; else it is searched for.
+  std::vector<Omission> omissions;
+  std::vector<std::string> warnings;
+  std::optional<std::string> wrong_units;  ///< Why it is plainly not in metres, so cannot be checked.
+  std::vector<Expectation> expectations;
+
+  [[nodiscard]] Box drawn_bounds() const;
+  [[nodiscard]] size_t drawn_triangles() const;
+  [[nodiscard]] bool has(Role role) const;
+  /// As declared for the part's kind; where it has none, as the words of its name suggest.
+  [[nodiscard]] Footing footing(const Part& part) const;
+  /// Counts `count` more of `what`, left out because `why`.
+  void omit(const std::string& what, const std::string& why, size_t count = 1);
+};
+
+/// A direction in the file's own axes, for messages: "+X", or "(0.71, 0, -0.71)".
+[[nodiscard]] std::string direction_text(const FileSpace& space, const Vec3& direction);
+
+}  // namespace snag

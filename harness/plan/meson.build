@@ -1,0 +1,23 @@
+plan = declare_dependency(
+  dependencies: geometry,
+  link_with: static_library(
+    'plan',
+    files(
+      'build.cpp',
+      'build_ledges.cpp',
+      'build_surfaces.cpp',
+      'build_walls.cpp',
+      'damage.cpp',
+      'furnish.cpp',
+      'lamps.cpp',
+      'landmarks.cpp',
+      'lay_ground.cpp',
+      'layout.cpp',
+      'outline.cpp',
+      'random_plan.cpp',
+      'read_plan.cpp',
+      'theme.cpp',
+    ),
+    dependencies: geometry,
+  ),
+)
