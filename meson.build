@@ -12,6 +12,8 @@ add_project_arguments(
   '-Wpedantic',
   # Designated initializers leave the other members at their defaults on purpose.
   '-Wno-missing-field-initializers',
+  # GCC 12 reports overlaps that cannot happen in std::string's own code.
+  cpp.get_supported_arguments('-Wno-restrict'),
   '-fno-math-errno',
   '-DSNAG_VERSION="@0@"'.format(meson.project_version()),
   language: 'cpp',
@@ -23,6 +25,9 @@ base = declare_dependency(
   dependencies: [dependency('fmt'), dependency('glm'), dependency('threads')],
 )
 json = dependency('nlohmann_json')
+fs = import('fs')
+# Compiles a text file into the program, so that there is nothing to find at run time.
+embedded_template = files('harness/core/embedded.hpp.in')
 
 # Each folder adds to these; all the tests make one program, and all the benchmarks another.
 tests = []
@@ -32,6 +37,27 @@ subdir('harness')
 subdir('checks')
 subdir('reports')
 subdir('harness/cli')
+module_dir = get_option('libdir') / 'snag'
+gl_module = shared_module(
+  'snag-gl',
+  gl_sources,
+  dependencies: gl_dependencies,
+  install: true,
+  install_dir: module_dir,
+)
+
+# The renderer's module and users' plug-ins call back into the program.
+snag = executable(
+  'snag',
+  cli_sources,
+  dependencies: cli_dependencies,
+  export_dynamic: true,
+  
+  build_rpath: '$ORIGIN',
+  install_rpath: '$ORIGIN/..' / module_dir,
+  install: true,
+)
+
 if get_option('tests')
   subdir('harness/testing')
 endif

@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <mutex>
+#include <utility>
 
-#include "harness/core/error.hpp"
+#include "harness/core/text.hpp"
 
 namespace snag {
 namespace {
@@ -16,9 +18,26 @@ namespace fs = std::filesystem;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-}  // namespace
+constexpr const char* absent = "absent";
 
-std::string read_file(const Path& path) {
+struct ReadLog {
+  std::mutex mutex;
+  std::map<std::string, std::string> hashes;
+};
+
+ReadLog& read_log() {
+  static ReadLog log;
+  return log;
+}
+
+void log_read(const Path& path, std::string hash) {
+  const std::scoped_lock lock(read_log().mutex);
+  read_log().hashes[path.string()] = std::move(hash);
+}
+
+std::string hash_text(std::string_view bytes) { return fmt::format("{:016x}", stable_hash(bytes)); }
+
+std::string read_bytes(const Path& path) {
   const Source source{path.string()};
   std::error_code error;
   const auto size = fs::file_size(path, error);
@@ -26,8 +45,29 @@ std::string read_file(const Path& path) {
   std::string bytes(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size)))
     throw InputError(source, "cannot read it: " + last_error());
-  if (bytes.starts_with("version https://git-lfs"))
-    throw InputError(source, "this is a Git LFS pointer, not the file; run 'git lfs pull'");
+  return bytes;
+}
+
+}  // namespace
+
+std::string file_hash(const Path& path) {
+  try {
+    return hash_text(read_bytes(path));
+  } catch (const InputError&) {
+    return absent;
+  }
+}
+
+std::map<std::string, std::string> take_files_read() {
+  const std::scoped_lock lock(read_log().mutex);
+  return std::exchange(read_log().hashes, {});
+}
+
+std::string read_file(const Path& path) {
+  log_read(path, absent);
+  std::string bytes = read_bytes(path);
+  log_read(path, hash_text(bytes));
+  if (bytes.starts_with("version https://git-lfs")) throw InputError({path.string()}, "this is a Git LFS pointer, not the file; run 'git lfs pull'");
   return bytes;
 }
 
@@ -60,6 +100,17 @@ Path named_file(const Path& from, std::string name, const Path& project) {
         "'{}' is outside the project ({}); put a snag.toml in a folder that holds both files", name,
         root.string()));
   return path;
+}
+
+Path existing_file(const Source& named_at, const Path& from, const std::string& name, const Path& project) {
+  try {
+    Path file = named_file(from, name, project);
+    log_read(file, absent);
+    if (!fs::is_regular_file(file)) throw InputError("there is no file " + file.string());
+    return file;
+  } catch (const InputError& error) {
+    throw InputError(named_at, error.what());
+  }
 }
 
 }  // namespace snag

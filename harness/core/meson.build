@@ -2,7 +2,7 @@ core = declare_dependency(
   dependencies: base,
   link_with: static_library(
     'core',
-    files('files.cpp', 'groups.cpp', 'parallel.cpp', 'text.cpp', 'toml.cpp', 'triangle.cpp'),
+    files('files.cpp', 'groups.cpp', 'parallel.cpp', 'process.cpp', 'text.cpp', 'toml.cpp', 'triangle.cpp', 'workers.cpp'),
     dependencies: [base, dependency('libxxhash'), dependency('tbb'), dependency('tomlplusplus')],
   ),
 )

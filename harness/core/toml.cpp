@@ -13,6 +13,16 @@ Source source_of(const toml::source_region& region) {
           static_cast<int>(region.begin.column)};
 }
 
+/// Nodes are moved, as a copy would forget its line.
+void overlay(toml::table& base, toml::table& changes) {
+  for (auto&& [key, value] : changes) {
+    if (value.is_table() && base[key].is_table())
+      overlay(*base[key].as_table(), *value.as_table());
+    else
+      value.visit([&, &name = key](auto& node) { base.insert_or_assign(name, std::move(node)); });
+  }
+}
+
 }  // namespace
 
 struct Toml::Node {
@@ -29,9 +39,13 @@ struct Toml::Node {
   }
 };
 
-Toml Toml::parse(const std::string& text, const std::string& file) {
+Toml Toml::parse(const std::string& text, const std::string& file, const std::string& variant) {
   try {
-    auto document = std::make_shared<const toml::table>(toml::parse(text, file));
+    auto document = std::make_shared<toml::table>(toml::parse(text, file));
+    if (toml::table* changes = (*document)["variant"][variant].as_table()) {
+      toml::table own = std::move(*changes);
+      overlay(*document, own);
+    }
     return Toml(std::make_shared<Node>(Node{document, document.get(), "the file"}));
   } catch (const toml::parse_error& error) {
     throw InputError(source_of(error.source()), std::string(error.description()));
@@ -68,6 +82,12 @@ bool Toml::boolean() const {
 std::string Toml::text() const {
   if (!node_->value->is_string()) expected("a string");
   return node_->value->as_string()->get();
+}
+
+std::string Toml::date() const {
+  if (!node_->value->is_date()) expected("a date such as 2030-12-31, without quotes,");
+  const toml::date& day = node_->value->as_date()->get();
+  return fmt::format("{:04}-{:02}-{:02}", day.year, day.month, day.day);
 }
 
 size_t Toml::choice(const std::vector<std::string>& choices) const {
@@ -137,6 +157,11 @@ std::vector<std::pair<std::string, Toml>> Toml::entries(const std::string& key) 
 std::vector<Toml> Toml::list(const std::string& key) const {
   const auto value = find(key);
   return value ? value->items() : std::vector<Toml>{};
+}
+
+std::string Toml::text_or(const std::string& key, const std::string& absent) const {
+  const auto value = find(key);
+  return value ? value->text() : absent;
 }
 
 void Toml::read(const std::string& key, double& value, Range range) const {

@@ -20,7 +20,8 @@ struct Range {
 /// value is not what was asked for.
 class Toml {
  public:
-  [[nodiscard]] static Toml parse(const std::string& text, const std::string& file);
+  /// With a `variant`, the table `[variant.<name>]` is laid over the root, key by key.
+  [[nodiscard]] static Toml parse(const std::string& text, const std::string& file, const std::string& variant = "");
 
   [[nodiscard]] Source source() const;
   [[noreturn]] void fail(const std::string& cause) const;
@@ -29,6 +30,8 @@ class Toml {
   [[nodiscard]] int whole(Range range = {}) const;
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] std::string text() const;
+  /// As YYYY-MM-DD.
+  [[nodiscard]] std::string date() const;
   /// The index of this string among `choices`.
   [[nodiscard]] size_t choice(const std::vector<std::string>& choices) const;
   [[nodiscard]] Vec3 vec3(Range range = {}) const;
@@ -48,6 +51,8 @@ class Toml {
   [[nodiscard]] std::vector<std::pair<std::string, Toml>> entries(const std::string& key) const;
   /// The items of the list under `key`; none where it is absent.
   [[nodiscard]] std::vector<Toml> list(const std::string& key) const;
+  /// The string under `key`, or `absent`.
+  [[nodiscard]] std::string text_or(const std::string& key, const std::string& absent = "") const;
   /// Overwrites `value` where the key is there.
   void read(const std::string& key, double& value, Range range) const;
   void read(const std::string& key, bool& value) const;

@@ -7,7 +7,7 @@ namespace snag {
 Mesh make_door_frame(const DoorwaySpec& spec, MaterialId material) {
   const double inner = spec.width_m / 2;
   const double outer = inner + spec.frame_m;
-  const double depth = spec.wall_m / 2 + 0.04;
+  const double depth = spec.wall_m / 2 + frame_proud_m;
   Mesh mesh = make_box({{-outer, 0, -depth}, {-inner, spec.height_m, depth}}, material);
   mesh.append(make_box({{inner, 0, -depth}, {outer, spec.height_m, depth}}, material));
   mesh.append(make_box(

@@ -6,6 +6,9 @@
 
 namespace snag {
 
+/// How far a frame stands out from its wall.
+inline constexpr double frame_proud_m = 0.04;
+
 struct DoorwaySpec {
   double width_m = 1.0;  ///< Clear, between the jambs.
   double height_m = 2.1;

@@ -46,7 +46,7 @@ Mesh make_crate(const Box& box, const FurnitureSpec& spec) {
 }
 
 Mesh make_vat(const FurnitureSpec& spec) {
-  constexpr int facets = 16;
+  constexpr int facets = 24;
   Mesh mesh = make_lathe({{0, 0}, {0.48, 0}, {0.48, 0.86}, {0.3, 0.95}, {0.12, 0.97}, {0.12, 1}, {0, 1}},
                          facets, spec.paint);
   for (const double y : {0.04, 0.42, 0.8})

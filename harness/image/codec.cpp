@@ -15,30 +15,44 @@ constexpr int max_side = 16384;
 
 }  // namespace
 
-std::string encode_png(const Image& image) {
-  png_image header{.version = PNG_IMAGE_VERSION,
-                   .width = static_cast<png_uint_32>(image.width),
-                   .height = static_cast<png_uint_32>(image.height),
-                   .format = PNG_FORMAT_RGBA,
-                   .flags = PNG_IMAGE_FLAG_FAST};
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(header);
-  std::string bytes(size, '\0');
-  if (png_image_write_to_memory(&header, bytes.data(), &size, 0, image.pixels.data(), 0, nullptr) == 0)
-    throw std::runtime_error(header.message);
-  bytes.resize(size);
+std::string encode_png(const Image& image, Packing packing) {
+  std::string bytes;
+  png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, [](png_structp, const char* message) { throw std::runtime_error(message); }, nullptr);
+  png_infop info = png_create_info_struct(png);
+  png_set_write_fn(png, &bytes, [](png_structp self, png_bytep data, size_t size) {
+    static_cast<std::string*>(png_get_io_ptr(self))->append(reinterpret_cast<const char*>(data), size);
+  }, nullptr);
+  const bool opaque = std::ranges::all_of(image.pixels, [](const Pixel& pixel) { return pixel.a == 255; });
+  png_set_IHDR(png, info, image.width, image.height, 8, opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  // libpng's defaults take eight times as long, for files a sixth smaller.
+  png_set_compression_level(png, packing == Packing::fast ? 1 : 7);
+  png_set_filter(png, 0, packing == Packing::fast ? PNG_FILTER_SUB : PNG_FILTER_NONE);
+  png_write_info(png, info);
+  if (opaque) png_set_filler(png, 0, PNG_FILLER_AFTER);
+  for (int y = 0; y < image.height; ++y) png_write_row(png, &image.pixels[static_cast<size_t>(y) * image.width].x);
+  png_write_end(png, nullptr);
+  png_destroy_write_struct(&png, &info);
   return bytes;
 }
 
+void check_image_header(std::string_view bytes) {
+  const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
+  int width = 0;
+  int height = 0;
+  if (WebPGetInfo(data, bytes.size(), &width, &height) == 0 &&
+      stbi_info_from_memory(data, static_cast<int>(bytes.size()), &width, &height, nullptr) == 0)
+    throw InputError("not a PNG, JPEG, WebP, TGA or BMP image");
+  if (std::max(width, height) > max_side) throw InputError("over 16,384 pixels a side");
+}
+
 Image decode_image(std::string_view bytes) {
+  check_image_header(bytes);
   const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
   const int size = static_cast<int>(bytes.size());
   int width = 0;
   int height = 0;
-  const bool webp = WebPGetInfo(data, bytes.size(), &width, &height) != 0;
-  if (!webp && stbi_info_from_memory(data, size, &width, &height, nullptr) == 0)
-    throw InputError("not a PNG, JPEG, WebP, TGA or BMP image");
-  if (std::max(width, height) > max_side) throw InputError("over 16,384 pixels a side");
-  const std::unique_ptr<uint8_t, void (*)(void*)> decoded(
+  const bool webp = WebPGetInfo(data, bytes.size(), nullptr, nullptr) != 0;
+const std::unique_ptr<uint8_t, void (*)(void*)> decoded(
       webp ? WebPDecodeRGBA(data, bytes.size(), &width, &height)
            : stbi_load_from_memory(data, size, &width, &height, nullptr, 4),
       webp ? WebPFree : stbi_image_free);

@@ -28,16 +28,26 @@ struct Image {
   void blend(int x, int y, Pixel colour, double coverage = 1);
   void fill(int left, int top, int columns, int rows, Pixel colour);
   void paste(const Image& other, int left, int top);
+  /// Scaled down, if need be, to fit these bounds.
+  [[nodiscard]] Image fitted(int columns, int rows) const;
   /// An anti-aliased circle.
   void ring(const Vec2& centre, double radius, double thickness, Pixel colour);
 };
+
+/// sRGB from 0xRRGGBB.
+[[nodiscard]] inline Vec3 from_hex(unsigned rgb) { return Vec3(rgb >> 16U, rgb >> 8U & 255U, rgb & 255U) / 255.0; }
 
 /// From sRGB components between 0 and 1.
 [[nodiscard]] inline Pixel to_pixel(const Vec3& colour) {
   return {glm::clamp(colour, 0.0, 1.0) * 255.0 + 0.5, 255};
 }
 
-[[nodiscard]] std::string encode_png(const Image& image);
+enum class Packing { fast, small };
+
+[[nodiscard]] std::string encode_png(const Image& image, Packing packing = Packing::fast);
+
+/// Throws InputError unless the bytes begin an image that decode_image would take.
+void check_image_header(std::string_view bytes);
 
 /// Reads PNG, JPEG, WebP, TGA or BMP. Throws InputError.
 [[nodiscard]] Image decode_image(std::string_view bytes);

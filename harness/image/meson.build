@@ -4,7 +4,7 @@ image = declare_dependency(
   dependencies: core,
   link_with: static_library(
     'image',
-    files('caption.cpp', 'codec.cpp', 'image.cpp'),
+    files('caption.cpp', 'codec.cpp', 'font.cpp', 'image.cpp'),
     dependencies: [
       core,
       stb,

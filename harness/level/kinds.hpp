@@ -26,7 +26,8 @@ struct Kinds {
       {"frame", Footing::bare},     {"door", Footing::bare},    {"edging", Footing::bare},
       {"shelf", Footing::bare},     {"table", Footing::bare},   {"bench", Footing::bare},
       {"crate", Footing::bare},     {"vat", Footing::bare},     {"model", Footing::bare},
-      {"ceiling", Footing::none},   {"bulkhead", Footing::none}, {"lamp", Footing::none},
+      {"box", Footing::bare}, {"board", Footing::bare}, {"rod", Footing::bare}, {"die", Footing::bare}, {"plane", Footing::walked}, {"sign", Footing::none}, {"label", Footing::none}, {"lettering", Footing::none},
+{"ceiling", Footing::none},   {"bulkhead", Footing::none}, {"lamp", Footing::none},
   };
   bool declared_by_project = false;
 };

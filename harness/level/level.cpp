@@ -6,6 +6,27 @@
 
 namespace snag {
 
+Ray Camera::ray(const Vec2& point) const {
+  const Vec3 right = glm::normalize(glm::cross(forward, top));
+  const Vec3 aside = right * (point.x * aspect()) + glm::cross(right, forward) * point.y;
+  if (half_height_m) return {position + aside * *half_height_m, forward};
+  return {position, glm::normalize(forward + aside * std::tan(fov_y / 2))};
+}
+
+std::optional<Vec2> Camera::project(const Vec3& point) const {
+  const Vec3 right = glm::normalize(glm::cross(forward, top));
+  const Vec3 view = point - position;
+  const double depth_m = glm::dot(view, forward);
+  if (depth_m <= 0) return std::nullopt;
+  return Vec2(glm::dot(view, right) / aspect(), glm::dot(view, glm::cross(right, forward))) /
+         half_height_m.value_or(depth_m * std::tan(fov_y / 2));
+}
+
+Camera camera_towards(std::string caption, const Vec3& from, const Vec3& to) {
+  const Vec3 forward = from == to ? Vec3(0, 0, -1) : glm::normalize(to - from);
+  return {std::move(caption), from, forward, std::abs(forward.y) > 0.999 ? Vec3(0, 0, -1) : up};
+}
+
 Mat4 FileSpace::level_from_file() const {
   const double s = metres_per_unit;
   if (z_up) return {{s, 0, 0, 0}, {0, 0, -s, 0}, {0, s, 0, 0}, {-origin_m, 1}};
@@ -48,6 +69,7 @@ Footing Level::footing(const Part& part) const {
   const auto words = words_of(part.name);
   if (std::ranges::find(words, "wall") != words.end()) return Footing::band;
   for (const std::string& word : words) {
+    if (word == "box" || word == "plane" || word == "model") continue;  // Editors name any mesh so.
     for (const auto* table : {&kinds.footings, &by_word}) {
       if (const auto found = table->find(word); found != table->end()) return found->second;
     }

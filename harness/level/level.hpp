@@ -44,6 +44,26 @@ struct Camera {
   Vec3 top = up;
   double fov_y = radians(62);
   std::optional<double> half_height_m;  ///< Set for an orthographic camera.
+  int width_px = 640;
+  int height_px = 360;
+
+  [[nodiscard]] double aspect() const { return static_cast<double>(width_px) / height_px; }
+  /// The ray through a point of the picture, which runs from -1 to 1 rightward and upward.
+  [[nodiscard]] Ray ray(const Vec2& point) const;
+  /// Where `point` falls in the picture, in the same measure; none if it is behind the camera.
+  [[nodiscard]] std::optional<Vec2> project(const Vec3& point) const;
+};
+
+/// A level camera at `from` that looks towards `to`.
+[[nodiscard]] Camera camera_towards(std::string caption, const Vec3& from, const Vec3& to);
+
+/// Parts that a shot must show whole.
+struct Framing {
+  Source source;
+  std::string shot;                ///< A camera's caption.
+  std::vector<std::string> parts;  ///< Patterns.
+  std::vector<double> aspects;     ///< Width over height; the camera's own if empty.
+  double most_empty = 1;           ///< The share of the frame that may lie outside the parts' box.
 };
 
 /// Something that an automatic tour should show.
@@ -57,6 +77,18 @@ struct Light {
   Vec3 position{0};
   Vec3 colour{1};                 ///< Linear, at one metre.
   std::optional<Vec3> direction;  ///< Set for a sun: the way that it shines.
+  bool shadows = true;            ///< Only the strongest such light in a picture casts them.
+};
+
+/// The air and the surround of a level's pictures. Colours are linear.
+struct Atmosphere {
+  Vec3 ambient{0.16, 0.17, 0.2};
+  Vec3 fog{0.03, 0.034, 0.04};
+  double fog_start_m = 4;
+  double fog_end_m = 90;
+  
+  double vignette = 0.3;
+  bool contact_shadows = true;
 };
 
 /// How a level's file relates to the recentred, Y-up metres that parts are held in.
@@ -96,11 +128,14 @@ struct Level {
   std::vector<Part> parts;
   std::vector<Material> materials;
   std::vector<Camera> cameras;
+  std::vector<Framing> framings;
   std::vector<Landmark> landmarks;  ///< The most telling first.
   std::vector<Light> lights;
+  Atmosphere atmosphere;
   Kinds kinds;
   Player player;
   bool open_sky = false;
+  bool walked = true;  ///< False for a table top or a showcase, which only cameras see.
   std::optional<Vec3> start;
   std::optional<Ground> ground;  ///< Where the author said a player stands; else it is searched for.
   std::vector<Omission> omissions;

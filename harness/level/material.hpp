@@ -13,10 +13,13 @@ namespace snag {
 /// A picture that is computed or decoded only when something needs its pixels.
 class Texture {
  public:
-  explicit Texture(std::function<Image()> make) : make_(std::move(make)) {}
+  /// `fingerprint` is a hash of whatever the picture is made from.
+  Texture(uint64_t fingerprint, std::function<Image()> make) : fingerprint_(fingerprint), make_(std::move(make)) {}
+  [[nodiscard]] uint64_t fingerprint() const { return fingerprint_; }
   [[nodiscard]] const Image& image() const { return image_.get(make_); }
 
  private:
+  uint64_t fingerprint_;
   std::function<Image()> make_;
   Lazy<Image> image_;
 };
@@ -32,8 +35,12 @@ struct PaintedBand {
 
 /// GLSL that defines `void surface(inout Surface s)`.
 struct SurfaceShader {
-  std::string file;
+  /// The user's files, numbered from 1 as the `#line` directives in `code` number them.
+  std::vector<std::string> files;
   std::string code;
+  std::string vertex_code;  ///< If not empty, defines `void place(inout Vertex v)`.
+
+  bool operator==(const SurfaceShader&) const = default;
 };
 
 struct Material {
@@ -41,6 +48,7 @@ struct Material {
   Vec3 colour{0.6};  ///< Linear; multiplies the texture.
   Vec3 glow{0};
   double roughness = 0.8;
+  double self_light = 0;  ///< The share of its own colour that it glows with, pixel by pixel.
   double opacity = 1;
   Alpha alpha = Alpha::opaque;  ///< Anything else hides no sky.
   double cutoff = 0.5;          ///< For Alpha::masked.

@@ -32,6 +32,11 @@ Vec3 Mesh::colour_at(size_t index, const Vec3& point) const {
   return interpolate<Vec3>(colours, triangles[index], triangle(index).weights(point));
 }
 
+Vec3 Mesh::grain_at(size_t index, const Vec3& point) const {
+  if (grain.empty()) return Vec3(0);
+  return interpolate<Vec3>(grain, triangles[index], triangle(index).weights(point));
+}
+
 Box Mesh::bounds() const {
   Box box;
   for (const glm::vec3& position : positions) box.add(position);
@@ -50,6 +55,7 @@ void Mesh::append(const Mesh& other) {
   append_list(normals, base, other.normals, added, glm::vec3(0));
   append_list(uvs, base, other.uvs, added, glm::vec2(0));
   append_list(colours, base, other.colours, added, glm::vec3(1));
+  append_list(grain, base, other.grain, added, glm::vec3(0));
   positions.insert(positions.end(), other.positions.begin(), other.positions.end());
   for (const glm::uvec3& corners : other.triangles)
     triangles.push_back(corners + static_cast<unsigned>(base));
@@ -85,6 +91,7 @@ Mesh Mesh::subset(const std::function<bool(size_t)>& keep) const {
       result.positions.push_back(positions[old]);
       if (!normals.empty()) result.normals.push_back(normals[old]);
       if (!uvs.empty()) result.uvs.push_back(uvs[old]);
+      if (!grain.empty()) result.grain.push_back(grain[old]);
       if (!colours.empty()) result.colours.push_back(colours[old]);
     }
     return renumbered[old];

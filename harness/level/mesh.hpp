@@ -15,6 +15,7 @@ struct Mesh {
   std::vector<glm::vec3> normals;  ///< A zero normal, or none, shades flat.
   std::vector<glm::vec2> uvs;      ///< As in glTF: v runs down the picture.
   std::vector<glm::vec3> colours;  ///< Linear; multiplies the material's.
+  std::vector<glm::vec3> grain;    ///< In wood: the place in its trunk, whose axis is X.
   std::vector<glm::uvec3> triangles;
   std::vector<MaterialId> materials;
 
@@ -26,6 +27,7 @@ struct Mesh {
   /// Texture coordinates of `point` in the plane of a triangle.
   [[nodiscard]] Vec2 uv_at(size_t index, const Vec3& point) const;
   [[nodiscard]] Vec3 colour_at(size_t index, const Vec3& point) const;
+  [[nodiscard]] Vec3 grain_at(size_t index, const Vec3& point) const;
   [[nodiscard]] Box bounds() const;
   [[nodiscard]] double area() const;
 

@@ -6,34 +6,26 @@
 namespace snag {
 namespace {
 
-void restyle(Site& site, const MaterialSpec& spec) {
-  std::vector<MaterialId> targets{material_named(site.level, spec.name, spec.source)};
-  if (targets[0] == paint::wall) targets.push_back(paint::wall_band);
-  for (const MaterialId id : targets) {
-    Material& material = site.level.materials[id];
-    material.colour = spec.colour.value_or(material.colour);
-    material.roughness = spec.roughness.value_or(material.roughness);
-    if (spec.shader.empty()) continue;
-    const Path file = site.file_named(spec.source, spec.shader);
-    material.shader = {file.string(), read_file(file)};
-  }
-}
-
 void add_rock(Site& site) {
   for (const Square& square : site.layout.squares()) {
     Mesh& mesh = site.rock[site.layout.index_of(square)];
-    mesh.uvs.clear();
-    site.level.parts.push_back({.name = "rock/" + square.cell.text(),
-                                .role = Role::collision,
-                                .source = square.source,
-                                .mesh = std::move(mesh)});
+    mesh.uvs = {};
+    site.level.parts.push_back({.name = "rock/" + square.cell.text(), .role = Role::collision, .source = square.source, .mesh = std::move(mesh)});
   }
+}
+
+/// The middle of the entrance, or the nearest free floor if something stands there.
+Vec3 start_of(const Site& site, const Ground& ground) {
+  const Square& entrance = site.layout.entrance();
+  const Vec3 middle = at_height(entrance.rect.centre(), entrance.surface_y(entrance.rect.centre()));
+  if (!ground.over(on_ground(middle)).empty()) return middle;
+  const auto free = ground.nearest(on_ground(middle), site.plan.square_m, middle.y - 0.1, middle.y + 0.1);
+  return free ? free->position : middle;
 }
 
 }  // namespace
 
-void Site::add(const Square& square, const std::string& kind, const std::string& detail, Mesh mesh,
-               Role role) {
+void Site::add(const Square& square, const std::string& kind, const std::string& detail, Mesh mesh, Role role) {
   if (mesh.size() == 0) return;
   if (role == Role::structure) rock[layout.index_of(square)].append(mesh);
   level.parts.push_back({.name = kind + "/" + square.cell.text() + (detail.empty() ? "" : "/" + detail),
@@ -56,15 +48,7 @@ std::vector<const Square*> Site::squares_near(const Vec2& point, double reach_m)
   return squares;
 }
 
-Path Site::file_named(const Source& source, const std::string& name) const {
-  try {
-    Path file = named_file(plan.file, name, options.project.empty() ? plan.file.parent_path() : options.project);
-    if (!std::filesystem::is_regular_file(file)) throw InputError("there is no file " + file.string());
-    return file;
-  } catch (const InputError& error) {
-    throw InputError(source, error.what());
-  }
-}
+Path Site::project() const { return options.project.empty() ? plan.file.parent_path() : options.project; }
 
 MaterialId material_named(const Level& level, const std::string& name, const Source& source) {
   std::vector<std::string> names;
@@ -80,28 +64,30 @@ Level build_level(const Plan& plan, const BuildOptions& options) {
             Level{.file = plan.file.string(),
                   .materials = theme_materials(plan.theme),
                   .cameras = plan.shots,
+                  .framings = plan.framings,
+                  .lights = plan.showcase.lights,
+                  .atmosphere = plan.showcase.atmosphere,
                   .kinds = plan.kinds,
                   .player = options.player,
+                  .walked = !plan.map.empty(),
                   .expectations = plan.expectations}};
   site.rock.resize(site.layout.squares().size());
   site.furniture.resize(site.layout.squares().size());
+  mix_materials(site);
   for (const Square& square : site.layout.squares()) {
     build_surfaces(site, square);
     build_walls(site, square);
     build_ledges(site, square);
   }
   hang_lamps(site);
+  hang_signs(site);
+  place_parts(site);
   furnish(site);
   add_rock(site);
-  for (const MaterialSpec& spec : plan.materials) restyle(site, spec);
-
-  const Square& entrance = site.layout.entrance();
-  const Vec3 middle = at_height(entrance.rect.centre(), entrance.surface_y(entrance.rect.centre()));
-  site.level.ground = lay_ground(site);
-  const bool furnished = !site.furniture[site.layout.index_of(entrance)].empty();
-  const auto free = site.level.ground->nearest(on_ground(middle), plan.square_m, middle.y - 0.1, middle.y + 0.1);
-  site.level.start = free && (furnished || entrance.is(SquareKind::door)) ? free->position : middle;
-  site.level.landmarks = find_landmarks(site);
+  if (site.level.walked) {
+    site.level.start = start_of(site, site.level.ground.emplace(lay_ground(site)));
+    site.level.landmarks = find_landmarks(site);
+  }
   for (const Damage& damage : plan.damage) do_damage(damage, site.level);
   return std::move(site.level);
 }

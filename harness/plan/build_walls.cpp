@@ -102,8 +102,7 @@ void build_lines(Site& site, const Square& square,
 }
 
 void build_doorway(Site& site, const Square& square) {
-  DoorwaySpec spec{.width_m = std::min(1.0, site.plan.square_m - 0.6), .wall_m = 2 * wall_inset_m};
-  spec.height_m = std::min(spec.height_m, square.ceiling.from_y - square.floor.from_y - 2 * spec.frame_m);
+  const DoorwaySpec spec = doorway_of(site, square);
   const auto halves = [&](double inset_m) {
     return partition_lines(site.layout, square, inset_m, spec.width_m + spec.frame_m);
   };
@@ -117,8 +116,8 @@ void build_doorway(Site& site, const Square& square) {
   }
   site.add(square, "wall", "lintel", lintel);
 
-  const Mat4 world_from_door =
-      placement(at_height(square.rect.centre(), square.floor.from_y), square.axis == 0 ? pi / 2 : 0);
+  const Vec2 hinges = in_from_side(square.latch);
+  const Mat4 world_from_door = placement(at_height(square.rect.centre() + hinges * square.door_shift_m, square.floor.from_y), std::atan2(hinges.y, -hinges.x));
   Mesh frame = make_door_frame(spec, paint::frame);
   Mesh door = make_door(spec, paint::door, paint::metal);
   frame.transform(world_from_door);
@@ -128,6 +127,12 @@ void build_doorway(Site& site, const Square& square) {
 }
 
 }  // namespace
+
+DoorwaySpec doorway_of(const Site& site, const Square& square) {
+  DoorwaySpec spec{.width_m = door_width_m(site.plan.square_m), .wall_m = 2 * wall_inset_m};
+  spec.height_m = std::min(spec.height_m, square.ceiling.from_y - square.floor.from_y - 2 * spec.frame_m);
+  return spec;
+}
 
 void build_walls(Site& site, const Square& square) {
   build_lines(site, square, [&](double inset_m) { return rock_lines(site.layout, square, inset_m); });

@@ -1,12 +1,44 @@
 #include <fmt/format.h>
 
+#include <glm/matrix.hpp>
+
 #include "harness/core/text.hpp"
+#include "harness/geometry/shapes.hpp"
 #include "harness/plan/site.hpp"
 
 namespace snag {
 namespace {
 
+/// The way that a sheet or a plate faces, across the ground.
+double yaw_of(const Mesh& mesh) {
+  Vec3 facing{0};
+  for (size_t i = 0; i < mesh.size(); ++i) facing += mesh.triangle(i).area_vector();
+  return std::atan2(facing.x, facing.z);
+}
+
+void put_stand_in(Damage::StandIn shape, const Vec3& size_m, Mesh& mesh) {
+  if (shape == Damage::StandIn::one_trunk) {
+    mesh.grain = mesh.positions;
+    return;
+  }
+  const Mat4 level_from_own = placement(mesh.bounds().centre(), yaw_of(mesh));
+  mesh.transform(glm::inverse(level_from_own));
+  const MaterialId material = mesh.materials.at(0);
+  const Box old = mesh.bounds();
+  if (shape == Damage::StandIn::box) mesh = make_box({old.centre() - size_m / 2.0, old.centre() + size_m / 2.0}, material);
+  if (shape == Damage::StandIn::card) {
+    const Vec3 half{Vec2(size_m) / 2.0, 0};
+    const Vec3 middle{Vec2(old.centre()), old.max.z};
+    add_face(mesh = {}, {middle - half, middle + half * Vec3(1, -1, 0), middle + half, middle - half * Vec3(1, -1, 0)}, material);
+  }
+  const Box box = mesh.bounds();
+  mesh.uvs.clear();
+  for (const Vec3 point : mesh.positions) mesh.uvs.emplace_back((point.x - box.min.x) / box.size().x, (box.max.y - point.y) / box.size().y);
+  mesh.transform(level_from_own);
+}
+
 void alter(const Damage& damage, const Level& level, Part& part) {
+  if (damage.shape) put_stand_in(*damage.shape, damage.size_m, part.mesh);
   if (damage.action == Damage::Action::flip) part.mesh.flip();
   if (damage.by_m != Vec3(0) || damage.turn != 0) {
     const Vec3 centre = part.mesh.bounds().centre();

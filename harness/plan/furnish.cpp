@@ -80,7 +80,7 @@ std::optional<Footprint> nearest_fit(const Surroundings& surroundings, const Foo
 
 /// The drawn parts of a model as one mesh, standing on the origin.
 Mesh model_mesh(Site& site, const PropSpec& prop) {
-  const Level model = site.options.read_model(site.file_named(prop.source, prop.model));
+  const Level model = site.options.read_model(existing_file(prop.source, site.plan.file, prop.model, site.project()));
   Mesh mesh;
   for (const Part& part : model.parts) {
     if (part.drawn()) mesh.append(part.mesh);
@@ -114,6 +114,18 @@ const Square& square_under(const Site& site, const PropSpec& prop) {
   return *square;
 }
 
+/// The label for `host`, which still stands on the origin.
+Mesh label_mesh(Site& site, const PropSpec& prop, const Mesh& host) {
+  constexpr Vec2 usual_m{1.1, 0.42};
+  const Vec3 size_m = host.bounds().size();
+  SignSpec spec{.words = prop.label, .theme = site.plan.showcase.sign_themes.at(site.plan.theme),
+                .size_m = usual_m * std::min({1.0, 0.6 * size_m.x / usual_m.x, 0.28 * size_m.y / usual_m.y})};
+  spec.theme.relief = 0;
+  Mesh mesh = make_wrapped_label(host, spec.size_m, 0.625 * size_m.y, sign_face_material(site, spec, site.plan.theme, prop.source));
+  if (mesh.size() == 0) throw InputError(prop.source, "expected a solid front, such as a vat's or a crate's, to wrap the label on");
+  return mesh;
+}
+
 void place(Site& site, const PropSpec& prop, const std::string& kind, const std::string& name) {
   const Square& square = square_under(site, prop);
   Mesh mesh = prop.furniture ? furniture_mesh(site, prop, *prop.furniture) : model_mesh(site, prop);
@@ -136,8 +148,10 @@ void place(Site& site, const PropSpec& prop, const std::string& kind, const std:
                                  name, size_m.x, size_m.z, size_m.y, prop.at.column, prop.at.row));
   for (const Square* near : site.squares_near(fit->centre, radius_m + site.options.player.radius_m))
     site.furniture[site.layout.index_of(*near)].push_back(*fit);
-  mesh.transform(placement(at_height(fit->centre, square.floor.from_y), fit->yaw));
+  Mesh label = prop.label.empty() ? Mesh() : label_mesh(site, prop, mesh);
+  for (Mesh* own : {&mesh, &label}) own->transform(placement(at_height(fit->centre, square.floor.from_y), fit->yaw));
   site.level.parts.push_back({name, kind, Role::prop, prop.source, std::move(mesh), true});
+  if (label.size() > 0) site.level.parts.push_back({name + "/label", "label", Role::label, prop.source, std::move(label)});
 }
 
 }  // namespace

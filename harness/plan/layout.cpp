@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <queue>
+
 #include "harness/core/groups.hpp"
 
 namespace snag {
@@ -110,6 +112,10 @@ Layout::Layout(const Plan& plan) : plan_(plan), rows_(static_cast<int>(plan.map.
   }
   settle_ceilings();
   for (Square& square : squares_) settle_edges(square);
+  const auto from_entrance = distances();
+  for (Square& square : squares_) {
+    if (square.is(SquareKind::door)) hang_door(square, from_entrance);
+  }
 }
 
 const Square* Layout::at(Cell cell) const {
@@ -153,7 +159,7 @@ void Layout::read_squares() {
       ++source.column;
     }
   }
-  if (squares_.empty()) throw InputError(plan_.map_source, "expected at least one square of floor");
+  if (squares_.empty() && rows_ > 0) throw InputError(plan_.map_source, "expected at least one square of floor");
 }
 
 void Layout::settle_door(Square& square) {
@@ -255,6 +261,46 @@ void Layout::settle_edges(Square& square) {
   }
   square.round = square.entry->round || (plan_.curved_corners && !square.is_run() &&
                                          !square.is(SquareKind::door) && is_bend(*this, square));
+}
+
+std::vector<double> Layout::distances() const {
+  std::vector<double> result(squares_.size(), infinity);
+  std::priority_queue<std::pair<double, size_t>> open;
+  if (!squares_.empty()) open.emplace(0, entrance_);
+  while (!open.empty()) {
+    const auto [minus_distance, index] = open.top();
+    open.pop();
+    if (std::isfinite(result[index])) continue;
+    result[index] = -minus_distance;
+    const Square& square = squares_[index];
+    const auto way_on = [&](int side) { return square.side_ledge_y[side] ? nullptr : at(square.cell.beyond(side)); };
+    for (int side = 0; side < 4; ++side) {
+      if (way_on(side) == nullptr) continue;
+      open.emplace(minus_distance - 1, index_of(*way_on(side)));
+      const Square* diagonal = at(square.cell.past_corner(side));
+      if (diagonal != nullptr && way_on(previous_side(side)) != nullptr && !square.corner_ledge_y[side])
+        open.emplace(minus_distance - std::numbers::sqrt2, index_of(*diagonal));
+    }
+  }
+  return result;
+}
+
+void Layout::hang_door(Square& square, const std::vector<double>& distances) {
+  constexpr double jamb_to_far_edge_of_sign_m = 0.48;
+  const auto distance = [&](int side) {
+    const Square* other = at(square.cell.beyond(side));
+    return other == nullptr ? std::pair(infinity, 1) : std::pair(distances[index_of(*other)], 0);
+  };
+  const int ahead = forward_side(square.axis);
+  square.outside = distance(ahead) < distance(opposite_side(ahead)) ? ahead : opposite_side(ahead);
+  // On a visitor's right, unless a second leaf is on the left: then the handles meet.
+  const int left = next_side(square.outside);
+  square.latch = at(square.cell.beyond(left)) != nullptr ? left : opposite_side(left);
+  const double spare_m = (plan_.square_m - door_width_m(plan_.square_m)) / 2 - wall_inset_m;
+  const double wanted_m = jamb_to_far_edge_of_sign_m - spare_m;
+  const bool faces_a_room = at(square.cell.beyond(square.outside).beyond(square.latch)) != nullptr;
+  if (!square.entry->name.empty() && faces_a_room && at(square.cell.beyond(square.latch)) == nullptr && wanted_m > 0 && wanted_m < spare_m - 0.13)
+    square.door_shift_m = wanted_m;
 }
 
 }  // namespace snag

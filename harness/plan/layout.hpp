@@ -14,6 +14,9 @@ inline constexpr double highest_step_m = 0.35;
 inline constexpr double kerb_height_m = 0.15;
 inline constexpr double wedge_run_m = 0.5;
 
+/// The clear width of a door in a square of this side.
+inline double door_width_m(double square_m) { return std::min(1.0, square_m - 0.6); }
+
 /// An open square of the map, with its heights settled.
 struct Square {
   Cell cell;
@@ -24,6 +27,9 @@ struct Square {
   Slope ceiling{};
   int axis = 0;  ///< The way through a door, ramp or stair: 0 along X, 1 along Z.
   bool round = false;
+  int outside = 0;  ///< Of a door: the side that the route from the entrance comes from,
+  int latch = 0;    ///< the side that its handle is on,
+  double door_shift_m = 0;  ///< and how far it stands towards its hinges, to leave room for a sign.
   std::array<double, 4> wedge_rise_m{};  ///< By side; 0 where there is no wedge.
   /// The top of the kerb along each side, and in each corner, that lies under a ledge.
   std::array<std::optional<double>, 4> side_ledge_y{};
@@ -64,6 +70,9 @@ class Layout {
   void settle_run(Square& square);
   void settle_ceilings();
   void settle_edges(Square& square);
+  /// How many squares' walk each square is from the entrance.
+  [[nodiscard]] std::vector<double> distances() const;
+  void hang_door(Square& square, const std::vector<double>& distances);
 
   const Plan& plan_;
   int columns_ = 0;

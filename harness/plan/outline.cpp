@@ -1,5 +1,6 @@
 #include "harness/plan/outline.hpp"
 
+#include "harness/geometry/doorway.hpp"
 #include "harness/geometry/walls.hpp"
 
 namespace snag {
@@ -114,14 +115,15 @@ std::vector<WallLine> partition_lines(const Layout& layout, const Square& square
       return (square.rect.max.x - square.rect.min.x) / 2 - (rock_beside(layout, square, flank) ? inset_m : 0);
     };
     const std::string name = "door-" + side_names[side];
-    lines.push_back({name + "-left", {middle - along * reach_m(next_side(side)), middle - along * (gap_m / 2)}});
-    lines.push_back({name + "-right", {middle + along * (gap_m / 2), middle + along * reach_m(previous_side(side))}});
+    const Vec2 doorway = middle + in_from_side(square.latch) * square.door_shift_m;
+    lines.push_back({name + "-left", {middle - along * reach_m(next_side(side)), doorway - along * (gap_m / 2)}});
+    lines.push_back({name + "-right", {doorway + along * (gap_m / 2), middle + along * reach_m(previous_side(side))}});
   }
   return lines;
 }
 
 std::vector<WallLine> barrier_lines(const Layout& layout, const Square& square, double inset_m) {
-  constexpr double frame_proud_m = 0.04;
+  
   auto lines = rock_lines(layout, square, inset_m);
   for (const auto& more : {ledge_lines(layout, square, inset_m),
                            partition_lines(layout, square, inset_m + frame_proud_m, 0)})

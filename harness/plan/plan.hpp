@@ -7,7 +7,7 @@
 #include "harness/core/files.hpp"
 #include "harness/geometry/furniture.hpp"
 #include "harness/level/level.hpp"
-#include "harness/plan/grid.hpp"
+#include "harness/plan/showcase.hpp"
 
 namespace snag {
 
@@ -19,6 +19,7 @@ struct LegendEntry {
   std::optional<double> height_m;
   std::optional<int> axis;  ///< Of a ramp or stair, where the map leaves it open.
   bool round = false;
+  bool worn = false;  ///< Of a room, or of its door: the door's sign has seen better days.
   std::string name;  ///< For captions: a room's name, or a door's sign.
 };
 
@@ -38,18 +39,14 @@ struct PropSpec {
   Vec2 offset_m{0};
   std::optional<Vec3> size_m;
   double scale = 1;
-};
-
-struct MaterialSpec {
-  Source source;
-  std::string name;
-  std::optional<Vec3> colour;  ///< Linear.
-  std::optional<double> roughness;
-  std::string shader;
+  std::string label;  ///< Words to wrap on its front.
 };
 
 struct Damage {
   enum class Action { remove, flip, move, copy, swap };
+  /// What `swap` can put in a part's place: a box or a flat card of `size_m`, or the same mesh with
+  /// its picture projected flat, or with its grain from a trunk that all such parts share.
+  enum class StandIn { box, card, projected, one_trunk };
 
   Source source;
   Action action = Action::remove;
@@ -60,6 +57,8 @@ struct Damage {
   std::optional<std::string> material;
   std::optional<std::string> kind;
   std::optional<Role> role;
+  std::optional<StandIn> shape;
+  Vec3 size_m{1};
 };
 
 struct Plan {
@@ -75,7 +74,8 @@ struct Plan {
   std::map<std::string, LegendEntry> legend;
   std::vector<PropSpec> props;
   std::vector<Camera> shots;
-  std::vector<MaterialSpec> materials;
+  std::vector<Framing> framings;
+  Showcase showcase;
   Kinds kinds;
   std::vector<Damage> damage;
   std::vector<Expectation> expectations;
@@ -83,6 +83,8 @@ struct Plan {
 
 /// Throws InputError with the line, the column and what was expected there.
 /// `kinds` are those that the project already declares.
-[[nodiscard]] Plan read_plan(const std::string& text, const Path& file, const Kinds& kinds = {});
+[[nodiscard]] Plan read_plan(const std::string& text, const Path& file, const Kinds& kinds = {}, const std::string& variant = "");
+
+[[nodiscard]] std::vector<std::string> variant_names(const std::string& text, const Path& file);
 
 }  // namespace snag

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include <charconv>
-#include <glm/gtc/color_space.hpp>
+
 #include <sstream>
 
+#include "harness/core/text.hpp"
 #include "harness/core/toml.hpp"
-#include "harness/level/read_kinds.hpp"
+#include "harness/level/shared_tables.hpp"
 #include "harness/plan/plan.hpp"
 #include "harness/plan/theme.hpp"
 
@@ -64,9 +64,9 @@ LegendEntry read_legend_entry(const std::string& symbol, const Toml& table) {
   if (entry.kind == SquareKind::ramp || entry.kind == SquareKind::stair)
     table.allow({"kind", "name", "height", "runs"});
   else if (entry.kind == SquareKind::door)
-    table.allow({"kind", "sign", "floor", "height"});
+    table.allow({"kind", "sign", "floor", "height", "worn"});
   else
-    table.allow({"kind", "name", "floor", "height", "round"});
+    table.allow({"kind", "name", "floor", "height", "round", "worn"});
   if (const auto value = table.find("floor")) entry.floor_y = value->number(floor_range);
   if (const auto value = table.find("height")) entry.height_m = value->number(height_range);
   if (const auto value = table.find("runs"))
@@ -75,6 +75,7 @@ LegendEntry read_legend_entry(const std::string& symbol, const Toml& table) {
     if (const auto value = table.find(key)) entry.name = value->text();
   }
   table.read("round", entry.round);
+  table.read("worn", entry.worn);
   return entry;
 }
 
@@ -89,53 +90,36 @@ std::optional<std::string> read_text(const Toml& table, const std::string& key) 
 }
 
 PropSpec read_prop(const Toml& table) {
-  PropSpec prop{.source = table.source(), .model = read_text(table, "model").value_or("")};
+  PropSpec prop{.source = table.source(), .model = table.text_or("model")};
   if (prop.model.empty()) {
-    table.allow({"kind", "model", "name", "at", "against", "turn", "offset", "size"});
+    table.allow({"kind", "model", "name", "at", "against", "turn", "offset", "size", "label"});
     prop.furniture = static_cast<Furniture>(table.require("kind").choice(furniture_names));
   } else {
-    table.allow({"model", "name", "at", "against", "turn", "offset", "scale"});
+    table.allow({"model", "name", "at", "against", "turn", "offset", "scale", "label"});
   }
-  prop.name = read_text(table, "name").value_or("");
-  const auto at = table.require("at").items(2);
-  prop.at = {at[0].whole({0, max_squares_a_side}), at[1].whole({0, max_squares_a_side})};
+  prop.name = table.text_or("name");
+  prop.label = table.text_or("label");
+  prop.at = read_cell(table.require("at"));
   if (const auto side = table.find("against")) prop.against = side->choice(side_names);
   prop.turn = read_turn(table);
-  if (const auto offset = table.find("offset"))
-    prop.offset_m = {offset->items(2)[0].number({-10, 10}), offset->items(2)[1].number({-10, 10})};
+  if (const auto offset = table.find("offset")) prop.offset_m = read_pair(*offset, {-10, 10});
   if (const auto size = table.find("size")) prop.size_m = size->vec3({0.2, 10});
   table.read("scale", prop.scale, {1e-3, 1e3});
   return prop;
 }
 
 Camera read_shot(const Toml& table) {
-  table.allow({"caption", "from", "to", "fov"});
-  Camera camera{.caption = table.require("caption").text(),
-                .position = table.require("from").vec3(position_range)};
-  const Vec3 view = table.require("to").vec3(position_range) - camera.position;
-  if (glm::length(view) < 1e-3) table.require("to").fail("expected a point other than 'from'");
-  camera.forward = glm::normalize(view);
-  if (std::abs(camera.forward.y) > 0.999) camera.top = {0, 0, -1};
+  table.allow({"caption", "from", "to", "fov", "size"});
+  const Vec3 from = table.require("from").vec3(position_range);
+  const Vec3 to = table.require("to").vec3(position_range);
+  if (glm::distance(from, to) < 1e-3) table.require("to").fail("expected a point other than 'from'");
+  Camera camera = camera_towards(table.require("caption").text(), from, to);
   if (const auto fov = table.find("fov")) camera.fov_y = radians(fov->number({5, 140}));
+  if (const auto size = table.find("size")) {
+    camera.width_px = size->items(2)[0].whole({16, 4096});
+    camera.height_px = size->items(2)[1].whole({16, 4096});
+  }
   return camera;
-}
-
-Vec3 read_colour(const Toml& value) {
-  const std::string text = value.text();
-  unsigned rgb = 0;
-  if (text.size() != 7 || text[0] != '#' ||
-      std::from_chars(&text[1], text.data() + 7, rgb, 16).ptr != text.data() + 7)
-    value.fail("expected a colour such as \"#8a6f4d\"");
-  return glm::convertSRGBToLinear(from_hex(rgb));
-}
-
-MaterialSpec read_material(const std::string& name, const Toml& table) {
-  table.allow({"colour", "roughness", "shader"});
-  MaterialSpec spec{table.source(), name};
-  if (const auto value = table.find("colour")) spec.colour = read_colour(*value);
-  if (const auto value = table.find("roughness")) spec.roughness = value->number({0, 1});
-  spec.shader = read_text(table, "shader").value_or("");
-  return spec;
 }
 
 Damage read_damage(const Toml& table) {
@@ -144,7 +128,7 @@ Damage read_damage(const Toml& table) {
       {"action", "part"},
       {"action", "part", "by", "turn"},
       {"action", "part", "by", "turn", "name", "material", "kind", "role"},
-      {"action", "part", "name", "material", "kind", "role"}};
+      {"action", "part", "by", "turn", "name", "material", "kind", "role", "shape", "size"}};
   const size_t action = table.require("action").choice({"remove", "flip", "move", "copy", "swap"});
   table.allow(keys[action]);
   Damage damage{.source = table.source(),
@@ -156,6 +140,8 @@ Damage read_damage(const Toml& table) {
                 .kind = read_text(table, "kind")};
   if (const auto by = table.find("by")) damage.by_m = by->vec3(position_range);
   if (const auto role = table.find("role")) damage.role = static_cast<Role>(role->choice(role_names));
+  if (const auto shape = table.find("shape")) damage.shape = static_cast<Damage::StandIn>(shape->choice({"box", "card", "projected", "one-trunk"}));
+  if (damage.shape && *damage.shape <= Damage::StandIn::card) damage.size_m = table.require("size").vec3({0, 100});
   return damage;
 }
 
@@ -173,11 +159,25 @@ Expectation read_expectation(const Toml& table) {
 
 }  // namespace
 
-Plan read_plan(const std::string& text, const Path& file, const Kinds& kinds) {
-  const Toml root = Toml::parse(text, file.string());
+std::vector<std::string> variant_names(const std::string& text, const Path& file) {
+  std::vector<std::string> names;
+  for (const auto& [name, table] : Toml::parse(text, file.string()).entries("variant")) {
+    if (name.empty() || name.find_first_of("/\\@") != std::string::npos) table.fail("expected a variant's name without '/', '\\' or '@'");
+    std::ignore = table.find("");  // It must be a table.
+    names.push_back(name);
+  }
+  return names;
+}
+
+Plan read_plan(const std::string& text, const Path& file, const Kinds& kinds, const std::string& variant) {
+  if (const auto names = variant_names(text, file); !variant.empty() && std::ranges::count(names, variant) == 0)
+    throw InputError({file.string()}, fmt::format("unknown variant '{}'; {}", variant, suggestion(variant, names)));
+  const Toml root = Toml::parse(text, file.string(), variant);
   root.allow_format(1);
-  root.allow({"format", "theme", "square", "height", "steps", "stair_edging", "curved_corners", "map",
-              "legend", "prop", "shot", "material", "kinds", "damage", "expect"});
+  std::vector<std::string> keys{"format", "theme", "square", "height", "steps", "stair_edging", "curved_corners", "map",
+              "legend", "prop", "shot", "frame", "kinds", "damage", "expect", "variant"};
+  keys.insert(keys.end(), showcase_keys.begin(), showcase_keys.end());
+  root.allow(keys);
   Plan plan{.file = file, .kinds = kinds};
   if (const auto theme = root.find("theme")) plan.theme = theme_names()[theme->choice(theme_names())];
   root.read("square", plan.square_m, {1, 8});
@@ -187,8 +187,12 @@ Plan read_plan(const std::string& text, const Path& file, const Kinds& kinds) {
   if (const auto value = root.find("stair_edging"))
     plan.stepped_edging = value->choice({"slope", "steps"}) == 1;
 
-  plan.map_source = root.require("map").source();
-  plan.map = read_map(text, root.require("map"));
+  plan.showcase = read_showcase(root, plan.theme);
+  if (root.find("map") || plan.showcase.parts.empty()) {
+    plan.map_source = root.require("map").source();
+    plan.map = read_map(text, root.require("map"));
+    if (plan.map.empty()) root.require("map").fail("expected at least one square of floor");
+  }
   plan.legend = {{"#", {.kind = SquareKind::rock}},
                  {" ", {.kind = SquareKind::rock}},
                  {".", {.kind = SquareKind::floor}},
@@ -198,8 +202,7 @@ Plan read_plan(const std::string& text, const Path& file, const Kinds& kinds) {
 
   for (const Toml& table : root.list("prop")) plan.props.push_back(read_prop(table));
   for (const Toml& table : root.list("shot")) plan.shots.push_back(read_shot(table));
-  for (const auto& [name, table] : root.entries("material"))
-    plan.materials.push_back(read_material(name, table));
+  for (const Toml& table : root.list("frame")) plan.framings.push_back(read_framing(table));
   if (const auto table = root.find("kinds")) read_kinds(*table, plan.kinds);
   for (const Toml& table : root.list("damage")) plan.damage.push_back(read_damage(table));
   for (const Toml& table : root.list("expect")) plan.expectations.push_back(read_expectation(table));

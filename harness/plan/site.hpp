@@ -2,6 +2,7 @@
 
 // The steps of building a plan, and what they share.
 
+#include "harness/geometry/doorway.hpp"
 #include "harness/plan/build.hpp"
 #include "harness/plan/outline.hpp"
 #include "harness/plan/theme.hpp"
@@ -43,8 +44,8 @@ struct Site {
            Role role = Role::structure);
   /// The open squares within `reach_m` of `point`, along either axis.
   [[nodiscard]] std::vector<const Square*> squares_near(const Vec2& point, double reach_m) const;
-  /// Resolves a file that the plan names at `source`.
-  [[nodiscard]] Path file_named(const Source& source, const std::string& name) const;
+  /// The folder that files which the plan names must lie under.
+  [[nodiscard]] Path project() const;
 };
 
 /// Floor, wedges and ceiling, and the faces between this square's and its neighbours'.
@@ -53,12 +54,21 @@ void build_surfaces(Site& site, const Square& square);
 void build_walls(Site& site, const Square& square);
 /// The faces and kerbs of the ledges that look down on this square.
 void build_ledges(Site& site, const Square& square);
+/// Restyles the theme's materials, and adds the plan's own.
+void mix_materials(Site& site);
 void hang_lamps(Site& site);
+void hang_signs(Site& site);
+void place_parts(Site& site);
 void furnish(Site& site);
 /// Where a player can stand, as the plan has it: a missing floor does not remove its own witnesses.
 [[nodiscard]] Ground lay_ground(const Site& site);
 [[nodiscard]] std::vector<Landmark> find_landmarks(const Site& site);
 void do_damage(const Damage& damage, Level& level);
+
+[[nodiscard]] DoorwaySpec doorway_of(const Site& site, const Square& square);
+/// Warns of any character of `text` that the font lacks.
+[[nodiscard]] const Font& font_for(Site& site, const std::string& name, const std::string& text, const Source& source);
+[[nodiscard]] MaterialId sign_face_material(Site& site, const SignSpec& spec, const std::string& theme, const Source& source);
 
 /// Throws InputError at `source` where `level` has no such material.
 [[nodiscard]] MaterialId material_named(const Level& level, const std::string& name, const Source& source);

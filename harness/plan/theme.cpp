@@ -9,13 +9,13 @@
 namespace snag {
 namespace {
 
-struct Palette {
+struct ThemeColours {
   const char* theme;
   unsigned wall, floor, ceiling, concrete, frame, door, wood, vat, lamp;
 };
 
 // clang-format off
-constexpr std::array<Palette, 6> palettes{{
+constexpr std::array<ThemeColours, 6> palettes{{
     {"plant",     0xb9c4bd, 0x7b8285, 0xb4b6b2, 0xa19e96, 0x3f4a52, 0x3f7488, 0xb08a58, 0x5d8f7c, 0xfff1d8},
     {"steampunk", 0xa8856a, 0x6b5848, 0x8a7462, 0x8d7d6c, 0x9a7a36, 0x2c4a7c, 0x8a5c38, 0xb06c3e, 0xffdca8},
     {"fantasy",   0xaaa392, 0x7d766a, 0x8c8578, 0x958e80, 0x4a3828, 0x74363c, 0x96703f, 0x7c5a38, 0xffd9a0},
@@ -33,10 +33,10 @@ Material patterned(const char* name, unsigned colour, double roughness, Image (*
   return {.name = name,
           .colour = Vec3(1),
           .roughness = roughness,
-          .texture = std::make_shared<Texture>([=] { return pattern(from_hex(colour)); })};
+          .texture = std::make_shared<Texture>(colour,[=] { return pattern(from_hex(colour)); })};
 }
 
-std::vector<Material> materials_of(const Palette& palette) {
+std::vector<Material> materials_of(const ThemeColours& palette) {
   std::vector<Material> materials{
       patterned("wall", palette.wall, 0.85, wall_pattern),
       patterned("wall-band", palette.wall, 0.85, banded_wall_pattern),
@@ -63,7 +63,7 @@ const std::vector<std::string>& theme_names() {
   static const auto names = [] {
     std::vector<std::string> result;
     result.reserve(palettes.size());
-    for (const Palette& palette : palettes) result.emplace_back(palette.theme);
+    for (const ThemeColours& palette : palettes) result.emplace_back(palette.theme);
     return result;
   }();
   return names;
@@ -73,7 +73,7 @@ const std::vector<Material>& theme_materials(const std::string& theme) {
   // Kept for the whole run, so that scenes share their textures.
   static const auto themes = [] {
     std::map<std::string, std::vector<Material>> result;
-    for (const Palette& palette : palettes) result[palette.theme] = materials_of(palette);
+    for (const ThemeColours& palette : palettes) result[palette.theme] = materials_of(palette);
     return result;
   }();
   return themes.at(theme);

@@ -15,9 +15,6 @@ enum : MaterialId {
 };
 }  // namespace paint
 
-/// sRGB from 0xRRGGBB.
-inline Vec3 from_hex(unsigned rgb) { return Vec3(rgb >> 16U, rgb >> 8U & 255U, rgb & 255U) / 255.0; }
-
 [[nodiscard]] const std::vector<std::string>& theme_names();
 
 /// The materials of a theme, in the order of `paint`. Every texture is computed.

@@ -1,0 +1,28 @@
+checks = declare_dependency(
+  dependencies: check,
+  link_with: static_library(
+    'checks',
+    files(
+      'blank_material.cpp',
+      'budget.cpp',
+      'catalogue.cpp',
+      'collision.cpp',
+      'edging.cpp',
+      'floating.cpp',
+      'framing.cpp',
+      'grain.cpp',
+      'label_fit.cpp',
+      'lettering.cpp',
+      'poke_through.cpp',
+      'reach.cpp',
+      'reference.cpp',
+      'shader_cost.cpp',
+      'sign_placement.cpp',
+      'sky.cpp',
+      'strip_over_floor.cpp',
+      'unlisted_part.cpp',
+      'z_fighting.cpp',
+    ),
+    dependencies: [check, reference, sight],
+  ),
+)

@@ -1,0 +1,235 @@
+#include <fmt/format.h>
+
+#include "harness/check/check.hpp"
+#include "harness/core/groups.hpp"
+#include "harness/core/text.hpp"
+
+namespace snag {
+namespace {
+
+constexpr double longest_passage_m = 7;
+
+/// Whether a region is a room's floor, and not a roof, a table top or the inside of something.
+bool is_room(const Survey& survey, const Walkable::Region& region, double least_m2) {
+  if (region.area_m2 < least_m2) return false;
+  const auto on_structure = std::ranges::count_if(region.samples, [&](const Stand& stand) {
+    const auto floor = survey.drawn().first_hit({stand.position + up * 0.3, -up, 0.7});
+    return floor && floor->shows() && is_structure(*floor->face);
+  });
+  const Enclosure around = enclosure_of(survey.drawn(), region);
+  return 2 * static_cast<size_t>(on_structure) > region.samples.size() && around.fronts > 0.82 && around.backs < 0.1;
+}
+
+/// A straight way from floor that is reached to floor that is not, with no wall across it.
+struct Passage {
+  Vec3 from;
+  Vec3 to;
+  uint32_t room;
+
+  [[nodiscard]] double length_m() const { return glm::distance(on_ground(from), on_ground(to)); }
+  [[nodiscard]] double cost_m() const { return length_m() + 0.5 * std::abs(to.y - from.y); }
+  [[nodiscard]] Ray ray(double height_m, double aside_m = 0) const {
+    const double y = std::max(from.y, to.y) + height_m;
+    Ray result = ray_between(at_height(on_ground(from), y), at_height(on_ground(to), y));
+    result.origin += perpendicular(result.direction) * aside_m;
+    return result;
+  }
+};
+
+bool is_open(const Survey& survey, const Passage& passage) {
+  const double high_y = std::max(passage.from.y, passage.to.y) + 0.5;
+  const auto is_wall = [&](const Face& face) { return is_structure(face); };
+  for (const Vec3& end : {passage.from, passage.to}) {
+    if (survey.drawn().first_hit({end + up * 0.2, up, high_y - end.y - 0.2}, is_wall)) return false;
+  }
+  // A band of rays, so that a hairline crack is no passage.
+  return std::ranges::any_of(std::array{0.5, 0.25, 0.95, 1.4}, [&](double height_m) {
+    return std::ranges::none_of(std::array{-0.05, 0.05}, [&](double aside_m) {
+      return survey.drawn().first_hit(passage.ray(height_m, aside_m), is_wall).has_value();
+    });
+  });
+}
+
+/// For each of `rooms` that has one, its shortest passage from reached floor.
+std::map<uint32_t, Passage> passages_to(const Survey& survey, const std::vector<bool>& rooms, const std::vector<bool>& reached) {
+  constexpr int headings = 24;
+  const Walkable& walkable = survey.walkable();
+  const Ground& floors = walkable.floors;
+  const double cell_m = floors.raster.cell_m;
+  const auto has = [&](const Vec2& place, uint32_t id) {
+    return std::ranges::any_of(floors.over(place), [&](const auto& storey) { return walkable.region(storey) == id; });
+  };
+  const auto found = parallel_gather<Passage>(floors.raster.size(), [&](size_t cell, std::vector<Passage>& out) {
+    for (const Ground::Storey& storey : floors.in_cell(cell)) {
+      const uint32_t room = walkable.region(storey);
+      if (!rooms[room] || reached[room]) continue;
+      const Vec2 centre = floors.raster.centre(cell);
+      for (int h = 0; h < headings; ++h) {
+        const Vec2 stride = heading(2 * pi * h / headings) * cell_m;
+        bool met = false;
+        for (int n = 1; n * cell_m < longest_passage_m && !met && !has(centre + stride * (1.0 * n), room); ++n) {
+          for (const Ground::Storey& other : floors.over(centre + stride * (1.0 * n))) {
+            if (!reached[walkable.region(other)] || n < 2) continue;
+            met = true;
+            const Passage passage{at_height(centre + stride * (1.0 * n), other.floor_y), at_height(centre, storey.floor_y), room};
+            if (is_open(survey, passage)) out.push_back(passage);
+          }
+        }
+      }
+    }
+  });
+  std::map<uint32_t, Passage> best;
+  for (const Passage& passage : found) {
+    Passage& known = best.try_emplace(passage.room, passage).first->second;
+    if (passage.cost_m() < known.cost_m() - 1e-6) known = passage;
+  }
+  return best;
+}
+
+/// The first thing along a passage that would stop a player, at one height and offset.
+std::optional<Hit> obstacle(const Survey& survey, const Ray& ray) {
+  const bool collision = has_collision(survey.level());
+  const auto stops = [&](const Face& face) { return stops_player(*face.part, *face.material, collision); };
+  const auto solid = survey.collision().first_hit(ray, stops);
+  // A collider is named only where nothing is drawn for it.
+  const auto drawn = survey.drawn().first_hit(ray, [&](const Face& face) { return stops(face) || (solid && face.part->role == Role::prop); });
+  return drawn ? drawn : solid;
+}
+
+/// The least distance between faces in two opposite directions, anywhere along a passage.
+std::pair<double, std::optional<Hit>> tightest(const Survey& survey, const Passage& passage, const Vec3& way) {
+  std::pair<double, std::optional<Hit>> best{infinity, std::nullopt};
+  const Ray along = passage.ray(0.3);
+  for (int i = 0; i * 0.01 < along.length; ++i) {
+    const auto one = obstacle(survey, {along.at(i * 0.01), way, 3});
+    const auto other = obstacle(survey, {along.at(i * 0.01), -way, 3});
+    if (one && other && one->distance_m + other->distance_m < best.first)
+      best = {one->distance_m + other->distance_m, other->face->part->role == Role::prop ? other : one};
+  }
+  return best;
+}
+
+/// What blocks a passage. `message` is left as a phrase such as "wardrobe blocks the way".
+Defect diagnose(const Survey& survey, const Passage& passage) {
+  const Player& player = survey.level().player;
+  const auto blame = [](const Hit& hit, std::string phrase, double measured, double limit) {
+    return Defect{std::move(phrase), hit.position, {hit.face->part}, measured, limit};
+  };
+  std::optional<Hit> lowest;
+  for (int i = 0; player.step_m + i * 0.05 < player.height_m; ++i) {
+    const auto hit = obstacle(survey, passage.ray(player.step_m + i * 0.05));
+    if (hit && !is_structure(*hit->face)) return blame(*hit, hit->face->part->name + " blocks the way", 0, 2 * player.radius_m);
+    if (!lowest) lowest = hit;
+  }
+  const double rise_m = passage.to.y - passage.from.y;
+  const auto edge = obstacle(survey, ray_between(passage.from + up * (player.step_m / 2), at_height(on_ground(passage.to), passage.from.y + player.step_m / 2)));
+  if (rise_m > player.step_m && edge) {
+    const auto below = survey.drawn().first_shown({passage.from + up * 0.2, -up});
+    const auto above = survey.drawn().first_shown({passage.to + up * 0.2, -up});
+    const double step_m = below && above ? above->position.y - below->position.y : rise_m;
+    return blame(*edge, fmt::format("the step up at {} is {} high", edge->face->part->name, length_text(step_m)), step_m, player.step_m);
+  }
+  if (const auto [room_m, lintel] = tightest(survey, passage, up); lintel && room_m < player.height_m)
+    return blame(*lintel, fmt::format("the lintel {} leaves only {} of headroom", lintel->face->part->name, length_text(room_m)), room_m, player.height_m);
+  if (lowest) return blame(*lowest, lowest->face->part->name + " blocks the way", 0, 2 * player.radius_m);
+  if (const auto [width_m, side] = tightest(survey, passage, perpendicular(passage.ray(0).direction)); side && width_m < 3 * player.radius_m)
+    return blame(*side, fmt::format("the way past {} is only {} wide", side->face->part->name, length_text(width_m)), width_m, 2 * player.radius_m);
+  return {"the floor between is missing or too steep", (passage.from + passage.to) / 2.0, {}, passage.length_m()};
+}
+
+std::optional<Defect> blocked(const Survey& survey, const Passage& passage) {
+  Defect defect = diagnose(survey, passage);
+  if (!defect.parts.empty() && defect.parts[0]->role == Role::blocker) return std::nullopt;
+  const double area_m2 = survey.walkable().regions[passage.room].area_m2;
+  // Floor far overhead may well be scenery, or be meant for a jump or a lift.
+  if (passage.to.y - passage.from.y > 1.2) defect.severity = Severity::warning;
+  defect.message = fmt::format("{:.0f} m² of floor cannot be reached: {}", area_m2, defect.message);
+  defect.details = {{"area", area_m2}};
+  defect.bounds = box_around(defect.position, 0.5);
+  defect.eye = passage.from + up * 1.6;
+  return defect;
+}
+
+Defect sealed_off(const Survey& survey, const Walkable::Region& room) {
+  const Vec3 middle = middle_of(room.samples).position;
+  Defect defect{.message = fmt::format("a room of {:.0f} m² cannot be reached: no opening leads to it", room.area_m2),
+                .position = middle,
+                .measured = room.area_m2,
+                .unit = "m²",
+                // With no start to go by, this may be where the player really is.
+                .severity = survey.start().origin == Start::Origin::given ? Severity::error : Severity::warning,
+                .bounds = bounds_of(room.samples),
+                .eye = room.samples.front().eye(1.6),
+                .details = {{"area", room.area_m2}}};
+  if (const auto floor = survey.drawn().nearest(middle, 0.5)) defect.parts = {floor->face->part};
+  return defect;
+}
+
+std::optional<Defect> bad_start(const Survey& survey) {
+  const Level& level = survey.level();
+  if (!level.start) return std::nullopt;
+  Defect defect{.position = *level.start};
+  const auto is_wall = [](const Face& face) { return is_structure(face) && is_steep(face.triangle().normal()); };
+  const auto wall = survey.drawn().nearest(*level.start + up * (level.player.step_m + 0.2), 2, is_wall);
+  const bool buried = survey.start().origin == Start::Origin::buried;
+  if (wall) defect.parts = {wall->face->part};
+  if (wall && (buried || wall->distance_m < 0.06))
+    defect.message = fmt::format("the start is inside the wall {}", wall->face->part->name);
+  else if (buried || survey.start().origin == Start::Origin::floorless)
+    defect.message = "the start has no floor under it that a player fits on: it is inside a wall, or outside the level";
+  else
+    return std::nullopt;
+  return defect;
+}
+
+Outcome run(const Survey& survey, const Settings& settings) {
+  require_ground(survey);
+  const Walkable& walkable = survey.walkable();
+  Outcome outcome{.samples = walkable.regions.size()};
+  if (const auto defect = bad_start(survey)) outcome.defects.push_back(*defect);
+  std::vector<bool> reached = survey.start().reached;
+  std::vector<bool> rooms(reached.size());
+  for (size_t id = 0; id < rooms.size(); ++id) rooms[id] = !reached[id] && is_room(survey, walkable.regions[id], settings.number("least_area"));
+
+  // Each obstacle is reported and then taken as mended, so that what lies behind it is judged too.
+  for (;;) {
+    std::optional<uint32_t> largest;
+    for (uint32_t id = 0; id < rooms.size(); ++id) {
+      if (rooms[id] && !reached[id] && (!largest || walkable.regions[id].area_m2 > walkable.regions[*largest].area_m2)) largest = id;
+    }
+    if (!largest) return outcome;
+    std::vector<Passage> passages;
+    for (const auto& [room, passage] : passages_to(survey, rooms, reached)) passages.push_back(passage);
+    if (passages.empty()) {
+      outcome.defects.push_back(sealed_off(survey, walkable.regions[*largest]));
+      walkable.flood(*largest, reached);
+    }
+    std::ranges::stable_sort(passages, {}, &Passage::cost_m);
+    for (const Passage& passage : passages) {
+      // A long way round may only lead through a room that a shorter passage has just opened.
+      if (reached[passage.room] || passage.cost_m() > passages[0].cost_m() + 1) continue;
+      if (const auto defect = blocked(survey, passage)) outcome.defects.push_back(*defect);
+      walkable.flood(passage.room, reached);
+    }
+  }
+}
+
+}  // namespace
+
+Check reach_check() {
+  return {
+      .id = "reach",
+      .summary = "A player can get from the start to every room",
+      .explanation =
+          "The player, whose size is set under `[player]`, walks from the start, through doors and down drops. Each "
+          "roofed room that is left over is a finding that names what blocks the way: furniture, a low lintel, a "
+          "narrow gap or a high step. So is a start inside a wall.\n\n"
+          "A room behind a `blocker` passes. Floor more than 1.2 m overhead is only a warning, as it may be scenery "
+          "or meant for a jump; so is a sealed room in a level that names no start.",
+      .sample_noun = "region",
+      .settings = {{"least_area", {2.5}, {0.1, 1e6}, "Square metres of standing room that make a room"}},
+      .yields_to = {"sky", "collision"},
+      .run = run};
+}
+
+}  // namespace snag

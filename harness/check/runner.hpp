@@ -1,0 +1,38 @@
+#pragma once
+
+#include "harness/check/check.hpp"
+
+namespace snag {
+
+struct ConfiguredCheck {
+  const Check* check;
+  Settings settings;
+  /// If set, runs in the check's place: for a check that needs more of the run than its level.
+  std::function<Outcome()> instead;
+};
+
+/// What the pictures of one check's result are made from.
+struct Evidence {
+  std::vector<Defect> defects;  ///< Behind its first findings; any others have no place in the level.
+  std::vector<Figure> figures;
+};
+
+struct Verdict {
+  SceneResult result;
+  std::vector<Evidence> evidence;  ///< Check by check.
+};
+
+/// Runs the checks, folds findings of one defect together, and holds them against what the level
+/// expects. A check that throws is an error in the result, and the others still run.
+[[nodiscard]] Verdict run_checks(const Survey& survey, const std::vector<ConfiguredCheck>& checks,
+ const std::function<void(const std::string&)>& starting = {});
+
+/// Sets the status of a scene and its checks from their findings.
+void settle_status(SceneResult& scene);
+
+[[nodiscard]] Census take_census(const Level& level);
+
+/// In the file's own units and axes, to a ten-thousandth of a metre.
+[[nodiscard]] Point file_point(const Level& level, const Vec3& point);
+
+}  // namespace snag

@@ -1,0 +1,188 @@
+#include "harness/cli/run.hpp"
+
+#include <fmt/chrono.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <sstream>
+
+#include "harness/cli/cache.hpp"
+#include "harness/cli/selection.hpp"
+#include "harness/core/text.hpp"
+#include "harness/project/known.hpp"
+#include "harness/results/json.hpp"
+#include "reports/phrases.hpp"
+#include "reports/reports.hpp"
+
+namespace snag {
+namespace {
+
+size_t core_count() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+std::optional<Shard> shard_of(const std::string& text, const std::string& identity) {
+  if (text.empty()) return std::nullopt;
+  std::istringstream fields(text);
+  int index = 0;
+  int count = 0;
+  char slash = 0;
+  if (!(fields >> index >> slash >> count) || !fields.eof() || slash != '/' || index < 1 || index > count)
+    throw InputError(fmt::format("--shard: expected I/N with I from 1 to N, not '{}'", text));
+  return Shard{static_cast<size_t>(index), static_cast<size_t>(count), fmt::format("{:016x}", stable_hash(identity))};
+}
+
+/// A note is each failed step and its cause, a line each.
+FailedSteps steps_in(const std::string& note) {
+  FailedSteps steps;
+  std::istringstream lines(note);
+  for (std::string step; std::getline(lines, step);) std::getline(lines, steps[step]);
+  return steps;
+}
+
+class Progress {
+ public:
+  explicit Progress(size_t total) : total_(total), shown_(total > 1 && isatty(STDERR_FILENO) != 0) {}
+
+  void show(size_t done) const {
+    constexpr size_t width = 30;
+    if (shown_ && done < total_) fmt::print(stderr, "\r[{:<{}}] {}/{}", std::string(width * done / total_, '#'), width, done, total_);
+  }
+  void clear() const {
+    if (shown_) fmt::print(stderr, "\r\033[K");
+  }
+
+ private:
+  size_t total_;
+  bool shown_;
+};
+
+/// Applies what the scene's project knows, and notes what its checks are for.
+void settle(SceneResult& scene, const RunOptions& options, std::map<Path, Results>& baselines, Results& results) {
+  if (scene.checks.empty()) return;
+  try {
+    const SceneFile file{scene.source, scene.name, scene.variant};
+    const Config config = config_for(file.path, options.overrides, file.variant);
+    if (!baselines.contains(config.baseline)) baselines.emplace(config.baseline, read_baseline(config.baseline));
+    apply_baseline(baselines[config.baseline], config, scene_key(file, config), scene);
+    apply_waivers(config.waivers, results.date, scene);
+    if (scene.status != Status::error) settle_status(scene);
+    for (const Check* check : checks_for(config)) {
+      if (std::ranges::count(scene.checks, check->id, &CheckResult::id) > 0) results.summaries[check->id] = check->summary;
+    }
+  } catch (const InputError& error) {
+    scene.status = Status::error;
+    scene.reason = error.what();
+  }
+}
+
+}  // namespace
+
+bool wants_colour() { return isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr; }
+
+std::string today() { return fmt::format("{:%F}", fmt::gmtime(std::time(nullptr))); }
+
+void apply_process_options(const RunOptions& options) {
+  choose_backend(options.backend);
+  if (options.jobs == 0) return;
+  limit_threads(options.jobs);
+  setenv("LP_NUM_THREADS", std::to_string(options.jobs == 1 ? 0 : options.jobs).c_str(), 0);
+}
+
+Batch batch_of(const std::vector<SceneFile>& scenes, const RunOptions& options) {
+  Batch batch{scenes.size()};
+  for (const SceneFile& scene : scenes) batch.identity += scene.name + "\n";
+  batch.inspect = [scenes, options](size_t i, const StepReporter& step, const FailedSteps& failed) {
+    return inspect_or_recall(scenes[i], options, step, failed);
+  };
+  return batch;
+}
+
+Results run_batch(const Batch& batch, const RunOptions& options, bool quiet) {
+  const auto began = std::chrono::steady_clock::now();
+  Results results{.folder = options.out.string(), .date = today(), .shard = shard_of(options.shard, batch.identity)};
+  std::error_code error;
+  if (std::filesystem::create_directories(options.out, error); error) throw InputError({options.out.string()}, "cannot write to it: " + error.message());
+  const Shard shard = results.shard.value_or(Shard());
+  const size_t count = (batch.count + shard.count - shard.index) / shard.count;
+  const auto order_of = [&](size_t job) { return job * shard.count + shard.index - 1; };
+  results.scenes.resize(count);
+
+  // Many scenes get a core each; a few share them all.
+  const size_t jobs = options.jobs > 0 ? options.jobs : core_count();
+  RunOptions in_worker = options;
+  const size_t workers = count >= 4 * jobs ? jobs : std::min<size_t>(jobs, 2);
+  if (count >= 4 * jobs) in_worker.jobs = 1;
+
+  std::map<size_t, std::string> notes;
+  std::map<Path, Results> baselines;
+  std::vector<bool> ready(count);
+  size_t done = 0;
+  size_t printed = 0;
+  const Progress progress(count);
+  progress.show(0);
+  const auto work = [&](size_t job, const std::string& note, const StepReporter& step) {
+    [[maybe_unused]] static const bool once = (apply_process_options(in_worker), true);
+    try {
+      return to_json({.scenes = {batch.inspect(order_of(job), step, steps_in(note))}}, false);
+    } catch (const std::exception& failure) {
+      return to_json({.scenes = {{.status = Status::error, .reason = failure.what()}}}, false);
+    }
+  };
+  const auto finished = [&](const JobEnd& end) -> std::optional<std::string> {
+    SceneResult& scene = results.scenes[end.index];
+    if (end.failure.empty()) {
+      scene = std::move(results_from_json(end.answer, "a worker's answer").scenes.at(0));
+    } else if (!steps_in(notes[end.index]).contains(end.step)) {
+      return notes[end.index] += end.step + "\n" + end.failure + "\n";
+    } else {
+      scene = {.name = fmt::format("scene {}", order_of(end.index) + 1), .status = Status::error, .reason = "its worker " + end.failure};
+    }
+    scene.order = order_of(end.index);
+    settle(scene, options, baselines, results);
+    ready[end.index] = true;
+    progress.clear();
+    for (; printed < count && ready[printed]; ++printed) {
+      const SceneResult& next = results.scenes[printed];
+      if (quiet) continue;
+      if (options.format == "text" && (batch.print_passes || next.status != Status::pass)) fmt::print("{}", terminal_scene(next, wants_colour()));
+      if (options.format != "text" && next.status == Status::error) fmt::print(stderr, "error: {}\n", printable(next.reason));
+      std::fflush(stdout);
+    }
+    progress.show(++done);
+    return std::nullopt;
+  };
+  WorkerPool{workers, options.timeout_s, work, finished}.run(count);
+  results.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  return results;
+}
+
+int finish_run(Results& results, const RunOptions& options) {
+  results.folder = options.out.string();
+  write_reports(results, options.out);
+  if (options.format == "json")
+    fmt::print("{}", to_json(results));
+  else
+    fmt::print("{}report: {}\n", terminal_totals(results, wants_colour()), printable((options.out / "index.html").string()));
+  std::fflush(stdout);
+  return results.exit_status();
+}
+
+Results read_results(const Path& run) {
+  const Path file = std::filesystem::is_regular_file(run) ? run : run / "results.json";
+  return results_from_json(read_file(file), file.string());
+}
+
+void copy_files(const SceneResult& scene, const Path& from, const Path& to) {
+  namespace fs = std::filesystem;
+  if (fs::exists(to) && fs::equivalent(from, to)) return;
+  for (const std::string& name : files_of(scene)) {
+    const Path source = named_file(from / "results.json", name, from);
+    const Path target = named_file(to / "results.json", name, to);
+    fs::create_directories(target.parent_path());
+    fs::copy(source, target, fs::copy_options::recursive | fs::copy_options::overwrite_existing | fs::copy_options::skip_symlinks);
+  }
+}
+
+}  // namespace snag

@@ -1,0 +1,79 @@
+#include "harness/cli/selection.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include "checks/catalogue.hpp"
+#include "harness/check/plugin.hpp"
+#include "harness/core/text.hpp"
+
+namespace snag {
+namespace {
+
+std::vector<Check> load_plugin(const Path& file) {
+  const Source source{file.string()};
+  void* library = dlopen(file.c_str(), RTLD_LAZY);
+  if (library == nullptr) throw InputError(source, std::string("cannot load this plug-in: ") + dlerror());
+  const auto version = reinterpret_cast<int (*)()>(dlsym(library, "snag_plugin_version"));
+  const auto list = reinterpret_cast<void (*)(std::vector<Check>&)>(dlsym(library, "snag_plugin_checks"));
+  if (version != nullptr && version() != SNAG_PLUGIN_VERSION)
+    throw InputError(source, fmt::format("this plug-in is of version {}, but snag needs version {}; build it again", version(), SNAG_PLUGIN_VERSION));
+  if (version == nullptr || list == nullptr) throw InputError(source, "this is not a snag plug-in: it lacks SNAG_PLUGIN");
+  std::vector<Check> checks;
+  list(checks);
+  return checks;
+}
+
+}  // namespace
+
+std::vector<const Check*> checks_for(const Config& config) {
+  static std::map<Path, std::vector<Check>> loaded;
+  std::vector<const Check*> checks;
+  for (const Check& check : catalogue()) checks.push_back(&check);
+  for (const Path& file : config.plugins) {
+    if (!loaded.contains(file)) loaded.emplace(file, load_plugin(file));
+    for (const Check& check : loaded[file]) {
+      if (check.run == nullptr || std::ranges::find(checks, check.id, &Check::id) != checks.end())
+        throw InputError({file.string()}, fmt::format("the check '{}' has no function, or its id is taken", check.id));
+      checks.push_back(&check);
+    }
+  }
+  return checks;
+}
+
+const Check& check_named(const std::vector<const Check*>& checks, const std::string& id, const Source& named_at) {
+  std::vector<std::string> ids;
+  for (const Check* check : checks) {
+    if (check->id == id) return *check;
+    ids.push_back(check->id);
+  }
+  throw InputError(named_at, fmt::format("unknown check '{}'; {}", id, suggestion(id, ids)));
+}
+
+std::vector<ConfiguredCheck> select_checks(const Config& config, const RunOptions& options) {
+  const auto all = checks_for(config);
+  std::vector<const Check*> only;
+  std::vector<const Check*> skip;
+  only.reserve(options.only.size());
+  for (const std::string& id : options.only) only.push_back(&check_named(all, id, {"--only"}));
+  for (const Toml& id : config.skip) {
+    const Check* check = &check_named(all, id.text(), id.source());
+    if (std::ranges::count(only, check) == 0) skip.push_back(check);
+  }
+  for (const std::string& id : options.skip) skip.push_back(&check_named(all, id, {"--skip"}));
+  for (const Waiver& waiver : config.waivers) {
+    if (!waiver.check.empty()) std::ignore = check_named(all, waiver.check, waiver.source);
+  }
+  std::map<const Check*, Settings> settings;
+  for (const Check* check : all) settings.emplace(check, check->settings);
+  for (const auto& [id, table] : config.checks) settings.at(&check_named(all, id, table.source())).read(table);
+
+  std::vector<ConfiguredCheck> selected;
+  for (const Check* check : all) {
+    if ((only.empty() || std::ranges::count(only, check) > 0) && std::ranges::count(skip, check) == 0)
+      selected.push_back({check, settings.at(check)});
+  }
+  return selected;
+}
+
+}  // namespace snag

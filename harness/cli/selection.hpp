@@ -1,0 +1,18 @@
+#pragma once
+
+#include "harness/check/runner.hpp"
+#include "harness/cli/options.hpp"
+
+namespace snag {
+
+/// The built-in checks, then those of the project's plug-ins. Throws InputError for a plug-in that
+/// cannot be loaded or is of another version.
+[[nodiscard]] std::vector<const Check*> checks_for(const Config& config);
+
+/// Throws InputError, with a suggestion, where there is no such check.
+[[nodiscard]] const Check& check_named(const std::vector<const Check*>& checks, const std::string& id, const Source& named_at);
+
+/// The checks to run on a level, with their settings.
+[[nodiscard]] std::vector<ConfiguredCheck> select_checks(const Config& config, const RunOptions& options);
+
+}  // namespace snag

@@ -1,0 +1,83 @@
+#include "harness/importers/conventions.hpp"
+
+#include <map>
+#include <set>
+
+#include "harness/core/text.hpp"
+
+namespace snag {
+namespace {
+
+/// As Godot matches: any case, trailing digits ignored, and "-x", "_x" or "$x".
+bool has_suffix(const std::string& lower_name, const std::string& suffix) {
+  const std::string stem = lower_name.substr(0, lower_name.find_last_not_of("0123456789 _.") + 1);
+  if (stem.ends_with("-" + suffix) || stem.ends_with("_" + suffix)) return true;
+  return stem.find("$" + suffix) != std::string::npos;
+}
+
+const std::map<std::string, Role>& telling_words() {
+  static const auto words = [] {
+    std::map<std::string, Role> result;
+    const auto add = [&](Role role, std::string_view list) {
+      for (const std::string& word : words_of(list)) result[word] = role;
+    };
+    add(Role::structure,
+        "wall walls floor floors ceiling ceilings roof room rooms hall level map ground terrain stair stairs ramp "
+        "frame doorway doorframe arch corridor building house structure shell platform area");
+    add(Role::prop,
+        "prop props furniture crate crates barrel barrels table desk chair stool bench sofa couch armchair bed shelf "
+        "bookshelf bookcase wardrobe cabinet cupboard dresser locker chest vat keg torch lamp lantern candle banner "
+        "vase statue");
+    add(Role::edging, "baseboard baseboards skirting skirtings skirtingboard edging kickboard");
+    add(Role::door, "door doors");
+    add(Role::collision, "collision collider colliders");
+    add(Role::blocker, "blocker playerclip");
+    return result;
+  }();
+  return words;
+}
+
+}  // namespace
+
+EngineRule engine_rule(const std::string& name) {
+  const std::string lower = lower_case(name);
+  if (has_suffix(lower, "noimp")) return {Role::ignore, false, true, "named -noimp"};
+  if (has_suffix(lower, "navmesh")) return {Role::ignore, false, false, "a navigation mesh"};
+  if (has_suffix(lower, "occonly")) return {Role::ignore, false, false, "an occluder"};
+  if (has_suffix(lower, "colonly") || has_suffix(lower, "convcolonly")) return {Role::collision};
+  if (has_suffix(lower, "col") || has_suffix(lower, "convcol")) return {.solid = true};
+  if (has_suffix(lower, "rigid")) return {Role::prop, true};
+  for (const char* prefix : {"ucx_", "ubx_", "usp_", "ucp_"}) {
+    if (lower.starts_with(prefix)) return {Role::collision};
+  }
+  if (matches("*_lod[1-9]", lower)) return {Role::ignore, false, true, "a lower level of detail"};
+  return {};
+}
+
+std::optional<Role> usual_role(const std::string& name, const Vec3& size_m) {
+  constexpr double widest_door_m = 3;
+  std::optional<Role> role;
+  bool names_structure = false;
+  for (const std::string& word : words_of(name)) {
+    const auto found = telling_words().find(word);
+    if (found == telling_words().end()) continue;
+    // A baseboard is named after where it is as often as not: "baseboard_wall_north".
+    if (role != Role::edging && role != Role::collision && role != Role::blocker) role = found->second;
+    names_structure = names_structure || found->second == Role::structure;
+  }
+  // "wall_door" may be the wall with a doorway in it.
+  if (role == Role::door && names_structure && (size_m == Vec3(0) || std::max({size_m.x, size_m.y, size_m.z}) >= widest_door_m))
+    return Role::structure;
+  return role;
+}
+
+bool is_spawn_name(const std::string& name) {
+  static const std::set<std::string> telling{"start", "spawn", "spawnpoint", "playerstart", "playerspawn"};
+  static const std::set<std::string> filler{"player", "point", "info", "marker", "position", "pos", "location", "d"};
+  const auto words = words_of(name);
+  const auto tells = [](const std::string& word) { return telling.contains(word); };
+  return std::ranges::any_of(words, tells) &&
+         std::ranges::all_of(words, [&](const std::string& word) { return tells(word) || filler.contains(word); });
+}
+
+}  // namespace snag

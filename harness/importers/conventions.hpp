@@ -1,0 +1,25 @@
+#pragma once
+
+// What engines and people mean by the names of nodes. docs/roles.md lists them.
+
+#include "harness/level/level.hpp"
+
+namespace snag {
+
+/// What an engine would do with a node of this name.
+struct EngineRule {
+  std::optional<Role> role;
+  bool solid = false;
+  bool whole_subtree = false;
+  std::string why;  ///< For the census, where the role is `ignore`.
+};
+
+[[nodiscard]] EngineRule engine_rule(const std::string& name);
+
+/// The role that a name suggests: that of its last telling word, so "wall_torch" is a prop and
+/// "door_frame" is structure. `size_m` is of the node's own mesh, and zero where it has none.
+[[nodiscard]] std::optional<Role> usual_role(const std::string& name, const Vec3& size_m);
+
+[[nodiscard]] bool is_spawn_name(const std::string& name);
+
+}  // namespace snag

@@ -1,0 +1,281 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "harness/core/text.hpp"
+#include "harness/importers/conventions.hpp"
+#include "harness/importers/scene_graph.hpp"
+
+namespace snag {
+namespace {
+
+constexpr double widest_level_m = 1e7;
+
+/// What a node is, and what it hands down to its children.
+struct Standing {
+  std::optional<Role> declared;  ///< By extras, a pattern or an engine's rule for a subtree.
+  std::optional<Role> usual;
+  std::string why_ignored;
+  std::string kind;
+  std::string path;
+};
+
+Box transformed(const Mat4& matrix, const Box& box) {
+  Box result;
+  for (unsigned i = 0; i < 8 && !box.empty(); ++i)
+    result.add(snag::transformed(matrix, glm::mix(box.min, box.max, Vec3(i & 1U, i >> 1U & 1U, i >> 2U))));
+  return result;
+}
+
+/// The middle of most of the level, to the nearest 16 m, so that a level near the origin stays put.
+Vec3 origin_of(const SceneGraph& graph, const Mat4& metres_from_file) {
+  std::array<std::vector<double>, 3> centres;
+  for (const SceneNode& node : graph.nodes) {
+    if (!node.mesh || node.mesh->positions.empty()) continue;
+    const Mat4 own = node.instances.empty() ? Mat4(1) : node.instances[node.instances.size() / 2];
+    const Vec3 point = snag::transformed(metres_from_file * node.file_from_node * own, node.mesh->bounds().centre());
+    for (int axis = 0; axis < 3; ++axis) centres[axis].push_back(point[axis]);
+  }
+  Vec3 origin{0};
+  for (int axis = 0; axis < 3 && !centres[0].empty(); ++axis) {
+    if (!std::ranges::all_of(centres[axis], [](double value) { return std::abs(value) < 1e3 * widest_level_m; }))
+      throw InputError("a position is not a finite number, or is absurdly large");
+    std::ranges::sort(centres[axis]);
+    origin[axis] = 16 * std::round(centres[axis][centres[axis].size() / 2] / 16);
+  }
+  return origin;
+}
+
+/// How far storing `value` as a float may have moved it; nothing if it is a round number, or has
+/// more digits than a float.
+double float_rounding(double value) {
+  const auto single = static_cast<float>(value);
+  const bool is_single = single == value || std::stod(fmt::format("{}", single)) == value ||
+                         fmt::format("{:.9g}", single) == fmt::format("{:.15g}", value);
+  return is_single && std::remainder(value, 0.0625) != 0 ? std::abs(value) * 0x1p-24 : 0;
+}
+
+class Assembler {
+ public:
+  Assembler(SceneGraph graph, const Path& path, const ImportOptions& options)
+      : nodes_(graph.nodes), level_(std::move(graph.level)), options_(options) {
+    level_.file = path.string();
+    level_.space = {options.metres_per_unit.value_or(1), options.z_up.value_or(false)};
+    level_.space.origin_m = origin_of(graph, level_.space.level_from_file());
+    level_.rounding_m = graph.vertex_rounding * level_.space.metres_per_unit;
+    for (const Material& material : level_.materials) material_roles_.push_back(pattern_role(material.name));
+    has_children_.resize(nodes_.size());
+    for (const SceneNode& node : nodes_) {
+      if (node.parent) has_children_[*node.parent] = true;
+    }
+  }
+
+  Level assemble() {
+    for (size_t i = 0; i < nodes_.size(); ++i) add_node(i);
+    note_rounding();
+    for (const auto& [place, names] : places_) {
+      if (names.size() >= 4)
+        level_.warnings.push_back(fmt::format("{} copies of '{}' stand on one spot, as when Godot exports a MultiMesh "
+                                              "under --headless; export with a display", names.size(), names[0]));
+    }
+    even_out_lights();
+    return std::move(level_);
+  }
+
+ private:
+  [[nodiscard]] std::optional<Role> pattern_role(const std::string& name) const {
+    for (const auto& [role, patterns] : options_.roles) {
+      if (matches_any(patterns, name)) return role;
+    }
+    return std::nullopt;
+  }
+
+  void add_node(size_t index) {
+    const SceneNode& node = nodes_[index];
+    const Mat4 level_from_node = level_.space.level_from_file() * node.file_from_node;
+    const Box box = node.mesh ? transformed(level_from_node, node.mesh->bounds()) : Box();
+    Standing standing = node.parent ? standings_[*node.parent] : Standing();
+    standing.path += "/" + node.name;
+    if (!node.kind.empty()) standing.kind = node.kind;
+    const EngineRule rule = engine_rule(node.name);
+    const auto own = node.role ? node.role : pattern_role(node.name);
+    const auto usual = usual_role(node.name, box.empty() ? Vec3(0) : box.size());
+    if (own) standing = {own, standing.usual, "its role is 'ignore'", standing.kind, standing.path};
+    if (!own && rule.whole_subtree) standing = {rule.role, standing.usual, rule.why, standing.kind, standing.path};
+    // A physics body is often the parent of what is drawn, so its name is not handed down.
+    if (usual && usual != Role::collision) standing.usual = usual;
+    standings_.push_back(standing);
+
+    std::optional<Role> role = own || standing.declared == Role::ignore || !rule.role ? standing.declared : rule.role;
+    if (!role && !has_children_[index] && is_spawn_name(node.name) && (box.empty() || glm::length(box.size()) < 3)) role = Role::start;
+    const bool is_declared = role.has_value();
+    if (!role) role = usual ? usual : standing.usual;
+    if (role == Role::ignore) {
+      if (node.mesh) level_.omit("meshes", rule.role == Role::ignore && !own ? rule.why : standing.why_ignored);
+      return;
+    }
+    if (role == Role::start) add_start(node, box.empty() ? Vec3(level_from_node[3]) : at_height(on_ground(box.centre()), box.min.y), standing.declared.has_value());
+    const bool of_a_door = standing.declared == Role::door || standing.usual == Role::door;
+    Part part{.name = node.name, .kind = standing.kind, .role = role.value_or(Role::structure),
+              .source = {level_.file, node.line, 0, standing.path}, .solid = rule.solid};
+    if (part.role == Role::collision && of_a_door) part.kind = "door";
+    if (node.mesh && role != Role::start) add_meshes(node, part, level_from_node, own || (is_declared && !part.drawn()));
+    if (node.collider) {
+      part.role = role == Role::blocker ? Role::blocker : Role::collision;
+      part.kind = of_a_door ? "door" : "";
+      if (node.mesh) part.name += "/shape";
+      add_part(part, *node.collider, level_from_node);
+    }
+    add_camera_and_light(node, level_from_node);
+  }
+
+  void add_start(const SceneNode& node, const Vec3& position, bool declared) {
+    if (node.mesh) level_.omit("meshes", "a start's marker");
+    if (!level_.start || (declared && !start_is_declared_)) level_.start = position;
+    start_is_declared_ = start_is_declared_ || declared;
+  }
+
+  /// One part for each instance and, unless the node's role is `fixed`, each role of its materials.
+  void add_meshes(const SceneNode& node, const Part& part, const Mat4& level_from_node, bool fixed) {
+    const Mesh& mesh = *node.mesh;
+    const auto role_of = [&](size_t i) { return fixed ? part.role : material_roles_[mesh.materials[i]].value_or(part.role); };
+    std::map<Role, MaterialId> roles;
+    for (size_t i = 0; i < mesh.size(); ++i) roles.try_emplace(role_of(i), mesh.materials[i]);
+    for (const auto& [role, material] : roles) {
+      if (role == Role::ignore || role == Role::start) {
+        level_.omit("meshes", "its material's role is '" + name_of(role) + "'");
+        continue;
+      }
+      const Mesh piece = roles.size() > 1 ? mesh.subset([&, own = role](size_t i) { return role_of(i) == own; }) : Mesh();
+      Part own = part;
+      own.role = role;
+      if (role != part.role && roles.size() > 1) own.name += "/" + level_.materials[material].name;
+      for (const Mat4& instance : node.instances.empty() ? std::vector{Mat4(1)} : node.instances) {
+        add_part(own, roles.size() > 1 ? piece : mesh, level_from_node * instance);
+        const Mat4 place = node.file_from_node * instance;
+        if (own.drawn() && role == roles.begin()->first)
+          places_[{mesh_numbers_.try_emplace(&mesh, mesh_numbers_.size()).first->second,
+                   stable_hash({reinterpret_cast<const char*>(&place), sizeof place})}].push_back(node.name);
+      }
+    }
+  }
+
+  void add_part(Part part, const Mesh& mesh, const Mat4& level_from_mesh) {
+    triangles_ += mesh.size();
+    if (triangles_ > most_triangles) throw InputError("it has over " + counted(most_triangles, "triangle") + " once instances are placed");
+    if (const int uses = ++name_uses_[part.name]; uses > 1) part.name += "#" + std::to_string(uses);
+    part.mesh = mesh;
+    part.mesh.transform(level_from_mesh);
+    for (const glm::vec3& position : part.mesh.positions) {
+      if (!(std::abs(position.x) + std::abs(position.y) + std::abs(position.z) < widest_level_m))
+        throw InputError(fmt::format("a position in '{}' is not a finite number, or is absurdly large", part.name));
+    }
+    if (part.role == Role::structure) {
+      const Box own = mesh.bounds();
+      const double stretch = glm::length(Vec3(level_from_mesh[0]));
+      if (const double far = glm::length(own.centre()); far * stretch > 100 && far > glm::length(own.size())) {
+        for (const glm::vec3& position : mesh.positions) {
+          for (int axis = 0; axis < 3; ++axis) level_.rounding_m = std::max(level_.rounding_m, stretch * float_rounding(position[axis]));
+          if (level_.rounding_m > far * stretch * 0x1p-26) break;
+        }
+      }
+    }
+    level_.parts.push_back(std::move(part));
+  }
+
+  /// Pieces placed one by one, far from the origin, in single precision, cannot meet exactly.
+  void note_rounding() {
+    std::map<std::optional<size_t>, std::vector<double>> siblings;
+    for (const SceneNode& node : nodes_) {
+      const Vec3 own = Vec3(node.file_from_node[3]);
+      if (node.parent && nodes_[*node.parent].file_from_node != Mat4(1)) continue;
+      if (glm::length(own) * level_.space.metres_per_unit > 100)
+        siblings[node.parent].push_back(std::max({float_rounding(own.x), float_rounding(own.y), float_rounding(own.z)}));
+    }
+    for (auto& [parent, roundings] : siblings) {
+      std::ranges::sort(roundings);
+      if (roundings.size() > 2) level_.rounding_m = std::max(level_.rounding_m, roundings[roundings.size() / 2] * level_.space.metres_per_unit);
+    }
+    if (level_.rounding_m > 3e-4)
+      level_.warnings.push_back(fmt::format("the file rounds positions by up to {}, so gaps under {} are taken for rounding",
+                                            length_text(level_.rounding_m), length_text(3 * level_.rounding_m)));
+  }
+
+  void add_camera_and_light(const SceneNode& node, const Mat4& level_from_node) {
+    const Vec3 position = level_from_node[3];
+    const Vec3 forward = -glm::normalize(Vec3(level_from_node[2]));
+    if (!std::isfinite(glm::length(position + forward))) return;
+    if (auto camera = node.camera) {
+      camera->caption = node.name;
+      camera->position = position;
+      camera->forward = forward;
+      camera->top = glm::normalize(Vec3(level_from_node[1]));
+      if (camera->half_height_m) *camera->half_height_m *= level_.space.metres_per_unit;
+      level_.cameras.push_back(*camera);
+    }
+    if (auto light = node.light) {
+      light->position = position;
+      if (light->direction) light->direction = forward;
+      level_.lights.push_back(*light);
+    }
+  }
+
+  /// Exporters disagree on units of light by a factor of a thousand, so only proportions are kept.
+  void even_out_lights() {
+    std::array<double, 2> brightest{1e-9, 1e-9};
+    for (const Light& light : level_.lights) {
+      double& most = brightest[light.direction ? 1 : 0];
+      most = std::max({most, light.colour.x, light.colour.y, light.colour.z});
+    }
+    for (Light& light : level_.lights) light.colour *= light.direction ? 0.7 / brightest[1] : 5 / brightest[0];
+  }
+
+  std::vector<SceneNode> nodes_;
+  Level level_;
+  const ImportOptions& options_;
+  std::vector<std::optional<Role>> material_roles_;
+  std::vector<bool> has_children_;
+  std::vector<Standing> standings_;
+  std::map<std::string, int> name_uses_;
+  std::map<const Mesh*, size_t> mesh_numbers_;
+  std::map<std::pair<size_t, uint64_t>, std::vector<std::string>> places_;
+  size_t triangles_ = 0;
+  bool start_is_declared_ = false;
+};
+
+void doubt_units(Level& level, const ImportOptions& options) {
+  const UnitGuess guess = guess_units(level);
+  if (guess.z_up && !options.z_up) level.warnings.emplace_back("its proportions suggest that Z is up; if so, pass --up z");
+  if (!guess.metres_per_unit || options.metres_per_unit) return;
+  const Vec3 size = level.drawn_bounds().size();
+  const std::string doubt = fmt::format("at {:.4g} by {:.4g} by {:.4g} units it does not look to be in metres; pass --scale with "
+                                        "the metres in a unit, perhaps --scale {} (--scale 1 if it is)",
+                                        size.x, size.y, size.z, *guess.metres_per_unit);
+  if (guess.certain)
+    level.wrong_units = doubt;
+  else
+    level.warnings.push_back(doubt);
+}
+
+}  // namespace
+
+bool is_level_file(const Path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  return extension == ".glb" || extension == ".gltf" || extension == ".obj";
+}
+
+Level import_level(const Path& path, const ImportOptions& options) {
+  if (!is_level_file(path)) throw InputError({path.string()}, "expected a .plan.toml, .glb, .gltf or .obj file");
+  const Path project = options.project.empty() ? path.parent_path() : options.project;
+  const bool is_obj = lower_case(path.extension().string()) == ".obj";
+  try {
+    Level level = Assembler(is_obj ? read_obj(path, project) : read_gltf(path, project), path, options).assemble();
+    doubt_units(level, options);
+    return level;
+  } catch (const InputError& error) {
+    if (std::string_view(error.what()).starts_with(path.string() + ":")) throw;
+    throw InputError({path.string()}, error.what());
+  }
+}
+
+}  // namespace snag

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+
+#include "harness/core/files.hpp"
+#include "harness/level/level.hpp"
+
+namespace snag {
+
+struct ImportOptions {
+  std::optional<double> metres_per_unit;  ///< 1 if absent, and then the level's size is doubted.
+  std::optional<bool> z_up;
+  std::map<Role, std::vector<std::string>> roles;  ///< Patterns of node or material names.
+  Path project;  ///< Files that the level names must lie under it; its own folder if empty.
+};
+
+[[nodiscard]] bool is_level_file(const Path& path);
+
+/// Reads a .glb, .gltf or .obj file. Throws InputError naming the file and the cause.
+[[nodiscard]] Level import_level(const Path& path, const ImportOptions& options = {});
+
+/// The scale and the up axis that a level's proportions suggest, where they differ from how it
+/// was read.
+struct UnitGuess {
+  std::optional<double> metres_per_unit;
+  bool certain = false;  ///< No level in metres looks like this.
+  bool z_up = false;
+};
+
+[[nodiscard]] UnitGuess guess_units(const Level& level);
+
+}  // namespace snag

@@ -1,0 +1,4 @@
+project = declare_dependency(
+  dependencies: [importers, plan, results],
+  link_with: static_library('project', files('config.cpp', 'known.cpp', 'scenes.cpp'), dependencies: [importers, plan, results, shader]),
+)

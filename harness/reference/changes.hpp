@@ -1,0 +1,28 @@
+#pragma once
+
+#include "harness/check/check.hpp"
+#include "harness/reference/difference.hpp"
+
+namespace snag {
+
+/// One thing that differs between two snapshots, in the level file's own space.
+struct Change {
+  std::string message;
+  Vec3 position{0};
+  std::vector<std::string> parts;
+  double measured = 1;
+  std::string unit = "parts";
+  bool harmless = false;
+};
+
+struct Comparison {
+  std::vector<Change> changes;
+  std::vector<Figure> figures;  ///< One for each shot that differs.
+};
+
+/// Names what changed. Pictures that differ are a change of their own only where nothing in the
+/// records explains them. A part has moved, or changed size, from `least_m`.
+[[nodiscard]] Comparison compare_snapshots(const Snapshot& before, const Snapshot& after, double least_m = 0.0005,
+                                           const Tolerance& tolerance = {});
+
+}  // namespace snag

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "harness/render/canvas.hpp"
+#include "harness/walk/survey.hpp"
+
+namespace snag {
+
+/// Lights and photographs one level. Only one studio may be in use at a time.
+class Studio {
+ public:
+  /// Throws InputError where a material's shader does not compile.
+  explicit Studio(const Survey& survey);
+
+  /// In a film the key light changes from lamp to lamp, so there it casts no `shadows`.
+  [[nodiscard]] Image photograph(const Camera& camera, bool shadows = true) const;
+
+ private:
+  [[nodiscard]] std::vector<Light> lights_for(const Camera& camera, const std::vector<Vec3>& seen) const;
+
+  const Survey& survey_;
+  std::vector<Contact> contacts_;
+};
+
+[[nodiscard]] bool is_blank(const Image& image);
+
+}  // namespace snag

@@ -1,0 +1,103 @@
+in vec3 snag_position;
+in vec3 snag_normal;
+in vec3 snag_colour;
+in vec2 snag_uv;
+in vec3 snag_grain;
+out vec4 snag_result;
+
+uniform vec4 snag_tint;
+uniform vec4 snag_glow;  // w is the share of its own colour.
+uniform float snag_roughness;
+uniform float snag_cutoff;
+uniform sampler2D snag_texture;
+
+// A light with w = 1 is a lamp at xyz; with w = 0, a sun in that direction. The first is the key.
+uniform vec4 snag_lights[SNAG_LIGHTS];
+uniform vec3 snag_light_colours[SNAG_LIGHTS];
+uniform vec3 snag_ambient;
+uniform vec3 snag_fog;
+uniform vec2 snag_fog_range;
+
+
+uniform sampler2DShadow snag_shadow_map;
+uniform mat4 snag_shadow_from_level;
+uniform vec2 snag_shadow_texel;  // In the map, and in metres at unit depth; 0 for no shadows.
+
+// Props, as rectangles on the ground: (centre x, centre z, half sizes) and (cos, sin, base y, size).
+uniform int snag_contact_count;
+uniform vec4 snag_contact_rects[SNAG_CONTACTS];
+uniform vec4 snag_contact_poses[SNAG_CONTACTS];
+
+float snag_key_share(vec3 position, vec3 normal) {
+  if (snag_shadow_texel.x == 0.0) return 1.0;
+  float depth = (snag_shadow_from_level * vec4(position, 1.0)).w;
+  vec4 place = snag_shadow_from_level * vec4(position + normal * (2.0 * snag_shadow_texel.y * abs(depth)), 1.0);
+  vec3 at = place.xyz / place.w;
+  vec2 a = vec2(0.9, 0.4) * snag_shadow_texel.x;
+  vec2 b = vec2(-a.y, a.x);
+  float lit = textureLod(snag_shadow_map, at + vec3(a, 0.0), 0.0) + textureLod(snag_shadow_map, at - vec3(a, 0.0), 0.0) +
+              textureLod(snag_shadow_map, at + vec3(b, 0.0), 0.0) + textureLod(snag_shadow_map, at - vec3(b, 0.0), 0.0);
+  // Shadows fade out towards the edge of the map.
+  vec2 off = abs(at.xy - 0.5);
+  return place.w > 0.0 ? mix(lit / 4.0, 1.0, smoothstep(0.44, 0.5, max(off.x, off.y))) : 1.0;
+}
+
+// The higher a prop is over a surface, the wider and fainter its shadow there.
+float snag_contact_share(vec3 position, vec3 normal) {
+  float share = 1.0;
+  for (int i = 0; i < snag_contact_count; ++i) {
+    vec4 pose = snag_contact_poses[i];
+    float height = (pose.z - position.y) / pose.w;
+    vec2 off = position.xz - snag_contact_rects[i].xy;
+    vec2 edge = abs(vec2(dot(off, pose.xy), dot(off, vec2(-pose.y, pose.x)))) - snag_contact_rects[i].zw;
+    float outside = (length(max(edge, 0.0)) + min(max(edge.x, edge.y), 0.0)) / pose.w;
+    float spread = 0.3 + 0.6 * max(height, 0.0);
+    float dark = 0.6 / (1.0 + 2.0 * max(height, 0.0)) * (1.0 - smoothstep(-spread, spread, outside));
+    share *= 1.0 - dark * step(-0.02, height) * step(height, 4.0) * max(normal.y, 0.0);
+  }
+  return share;
+}
+
+void main() {
+  vec3 to_eye = snag_eye - snag_position;
+  float eye_distance = length(to_eye);
+  to_eye /= eye_distance;
+  vec3 facet = normalize(cross(dFdx(snag_position), dFdy(snag_position)));
+  vec3 normal = dot(snag_normal, snag_normal) > 0.01 ? normalize(snag_normal) : facet;
+  if (dot(normal, facet) < 0.0) normal = -normal;
+
+  vec4 colour = snag_tint * vec4(snag_colour, 1.0);
+#ifdef SNAG_TEXTURED
+  colour *= texture(snag_texture, snag_uv);
+#endif
+  Surface s = Surface(snag_position, normal, snag_uv, snag_grain, colour.rgb, colour.a, snag_roughness,
+                      snag_glow.rgb + colour.rgb * snag_glow.w);
+#ifdef SNAG_SURFACE
+  surface(s);
+#endif
+#ifdef SNAG_MASKED
+  if (s.alpha < snag_cutoff) discard;
+#endif
+
+  float width = max(s.roughness * s.roughness, 0.03);
+  float width2 = width * width;
+  vec3 light = snag_ambient * (0.85 + 0.25 * s.normal.y) * s.albedo;
+  for (int i = 0; i < SNAG_LIGHTS; ++i) {
+    vec3 to_light = snag_lights[i].xyz - s.position * snag_lights[i].w;
+    float distance2 = dot(to_light, to_light);
+    to_light *= inversesqrt(distance2);
+    float facing = dot(s.normal, to_light);
+    // Lamps stand for their own bounced light too, so they wrap a little past the terminator.
+    float wrap = 0.25 * snag_lights[i].w;
+    float share = max(facing + wrap, 0.0) / ((1.0 + wrap) * mix(1.0, distance2 + 2.0, snag_lights[i].w));
+    if (i == 0) share *= snag_key_share(s.position, facet);
+    float aligned = max(dot(s.normal, normalize(to_light + to_eye)), 0.0);
+    float spread = aligned * aligned * (width2 - 1.0) + 1.0;
+    light += snag_light_colours[i] * share * (s.albedo + 0.012 * width2 / (spread * spread));
+  }
+  light = light * snag_contact_share(s.position, facet) + 2.0 * s.glow;
+
+  float clear = 1.0 - clamp((eye_distance - snag_fog_range.x) / (snag_fog_range.y - snag_fog_range.x), 0.0, 1.0);
+  light = mix(snag_fog, light, clear * clear);
+  snag_result = vec4(sqrt(1.0 - exp2(-2.0 * light)), s.alpha);
+}

@@ -1,0 +1,24 @@
+shader_texts = []
+foreach name : ['fragment', 'godot_built_ins', 'interface', 'vertex']
+  shader_texts += configure_file(
+    input: embedded_template,
+    output: name + '_glsl.hpp',
+    configuration: {'NAME': name + '_glsl', 'TEXT': fs.read(name + '.glsl')},
+  )
+endforeach
+
+shader = declare_dependency(
+  dependencies: level,
+  link_with: static_library(
+    'shader',
+    files('godot.cpp', 'load.cpp', 'operations.cpp', 'program.cpp'),
+    shader_texts,
+    dependencies: [
+      level,
+      cpp.find_library('glslang-default-resource-limits'),
+      dependency('spirv'),
+      dependency('glslang'),
+      dependency('SPIRV-Tools'),
+    ],
+  ),
+)

@@ -1,0 +1,8 @@
+sight = declare_dependency(
+  dependencies: walk,
+  link_with: static_library(
+    'sight',
+    files('crossing.cpp', 'edges.cpp', 'fan.cpp', 'gap_search.cpp', 'holes.cpp', 'measure_hole.cpp'),
+    dependencies: walk,
+  ),
+)

@@ -1,0 +1,8 @@
+walk = declare_dependency(
+  dependencies: rays,
+  link_with: static_library(
+    'walk',
+    files('paths.cpp', 'start.cpp', 'survey.cpp', 'viewpoints.cpp', 'walkable.cpp'),
+    dependencies: [rays, cpp.find_library('Recast')],
+  ),
+)

@@ -1,0 +1,94 @@
+#include "harness/walk/survey.hpp"
+
+#include "harness/core/text.hpp"
+
+namespace snag {
+namespace {
+
+bool is_opaque(const Face& face) { return face.part->drawn() && face.material->alpha == Alpha::opaque; }
+
+std::vector<uint64_t> sorted_hashes(const RayScene& scene) {
+  auto hashes = parallel_gather<uint64_t>(scene.faces().size(), [&](size_t i, auto& out) {
+    out.push_back(corner_hash(scene.faces()[i].triangle()));
+  });
+  std::ranges::sort(hashes);
+  return hashes;
+}
+
+}  // namespace
+
+uint64_t corner_hash(const Triangle& triangle) {
+  uint64_t sum = 0;
+  for (int i = 0; i < 3; ++i) {
+    const std::array<glm::vec3, 2> edge{triangle[i] + 0.0, triangle[i + 1] + 0.0};
+    sum += stable_hash({reinterpret_cast<const char*>(edge.data()), sizeof edge});
+  }
+  return sum;
+}
+
+const RayScene& Survey::drawn() const {
+  return drawn_.get([&] { return RayScene(level_, [](const Face& face) { return face.part->drawn(); }); });
+}
+
+const RayScene& Survey::sight() const {
+  const auto& own = sight_.get([&]() -> std::optional<RayScene> {
+    const auto opaque = [](const Material& material) { return material.alpha == Alpha::opaque; };
+    if (!level_.has(Role::opening) && std::ranges::all_of(level_.materials, opaque)) return std::nullopt;
+    return RayScene(level_, [](const Face& face) { return is_opaque(face) || face.part->role == Role::opening; });
+  });
+  return own ? *own : drawn();
+}
+
+const RayScene& Survey::collision() const {
+  return collision_.get([&] { return RayScene(level_, [](const Face& face) { return face.part->collides(); }); });
+}
+
+const RayScene& Survey::bare_rock() const {
+  return bare_rock_.get([&] {
+    std::vector<uint64_t> covered;
+    if (level_.has(Role::collision)) {
+      covered = sorted_hashes(drawn());
+    }
+    return RayScene(level_, [&](const Face& face) {
+      return face.part->role == Role::collision && !std::ranges::binary_search(covered, corner_hash(face.triangle()));
+    });
+  });
+}
+
+bool Survey::is_twinned(const Face& drawn_face) const {
+  const auto& hashes = collision_hashes_.get([&] { return sorted_hashes(collision()); });
+  return std::ranges::binary_search(hashes, corner_hash(drawn_face.triangle()));
+}
+
+const Walkable& Survey::walkable() const {
+  return walkable_.get([&] { return find_walkable(level_); });
+}
+
+const Start& Survey::start() const {
+  return start_.get([&] { return find_start(level_, walkable(), drawn()); });
+}
+
+const Ground& Survey::ground() const {
+  static const Ground none;
+  if (!level_.walked) return none;
+  if (level_.ground) return *level_.ground;
+  return ground_.get([&] { return reachable_ground(level_, walkable(), start(), drawn()); });
+}
+
+std::optional<Vec3> Survey::eye_on(const Vec3& point, const Vec3& normal, const FaceFilter& screens) const {
+  const RayScene& scene = sight();
+  const Vec3 lifted = point + normal * std::max(2e-4, level_.rounding_m);
+  std::optional<Vec3> found;
+  const auto sees = [&](const Vec3& eye) {
+    const Ray ray = ray_between(eye, lifted);
+    if (glm::dot(ray.direction, normal) < -0.02 && !scene.first_shown(ray, screens)) found = eye;
+    return found.has_value();
+  };
+  for_each_eye(ground(), point, normal, {}, {}, sees);
+  for (const Camera& camera : level_.cameras) {
+    if (!level_.walked && !found) sees(camera.position);
+  }
+  return found;
+}
+
+}  // namespace snag

@@ -1,0 +1,32 @@
+#pragma once
+
+// Wording that the reports share.
+
+#include <string_view>
+
+#include "harness/results/results.hpp"
+
+namespace snag {
+
+/// Users' text with control characters and broken UTF-8 shown as escapes, so that it stays text.
+[[nodiscard]] std::string printable(std::string_view text);
+
+[[nodiscard]] std::string point_text(const Point& point);
+/// "measured 0.26 m, limit 0.01 m".
+[[nodiscard]] std::string measure_text(const Finding& finding);
+/// "34 % (33 to 35)".
+[[nodiscard]] std::string value_text(const Measurement& measurement);
+/// "2,560 rays", or why the check did not run.
+[[nodiscard]] std::string samples_text(const CheckResult& check);
+/// "3 scenes: 2 passed, 1 failed; 2 new errors, 1 warning".
+[[nodiscard]] std::string totals_text(const Results& results);
+/// Waivers that have expired, or that matched nothing: "snag.toml:12: the waiver ...".
+[[nodiscard]] std::vector<std::string> waiver_notes(const Results& results);
+/// New findings that are alike, with the scenes that have them; the commonest first.
+[[nodiscard]] std::vector<std::pair<std::string, std::vector<const SceneResult*>>> like_findings(const Results& results);
+/// In quotes, for snag.toml.
+[[nodiscard]] std::string toml_string(const std::string& text);
+/// One word for a POSIX shell.
+[[nodiscard]] std::string shell_word(const std::string& text);
+
+}  // namespace snag
