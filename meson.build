@@ -50,7 +50,7 @@ gl_module = shared_module(
 snag = executable(
   'snag',
   cli_sources,
-  dependencies: cli_dependencies,
+  dependencies: [cli_libraries, dependency('CLI11')],
   export_dynamic: true,
   
   build_rpath: '$ORIGIN',
@@ -58,6 +58,22 @@ snag = executable(
   install: true,
 )
 
+subdir('ci/install')
+
 if get_option('tests')
   subdir('harness/testing')
+  foreach name, program : test_programs
+    built = executable(
+      name,
+      program[0],
+      dependencies: [testing, program[1]],
+      export_dynamic: true,
+      build_rpath: '$ORIGIN',
+      # Tests spend their time in the libraries, and compile far faster together and unoptimized.
+      override_options: name == 'snag-tests' ? ['optimization=0', 'unity=on', 'unity_size=9'] : [],
+    )
+if name == 'snag-tests'
+      test(name, built, depends: [snag, gl_module], timeout: 900)
+    endif
+  endforeach
 endif

@@ -47,7 +47,7 @@ std::optional<Span> band_at(const Survey& survey, const Vec3& foot, const Vec3& 
       // The picture carries on past the triangle, so its lines are found by extending them.
       const double at_low = painted_share(face, *band, low);
       const double per_m = painted_share(face, *band, low + up) - at_low;
-      if (per_m > 0 && at_low < 1) spans.push_back({face.part, low - up * (at_low / per_m), low.y + (1 - at_low) / per_m});
+      if (per_m > 0) spans.push_back({face.part, low - up * (at_low / per_m), low.y + (1 - at_low) / per_m});
     }
   };
   Box near = box_around(foot, 0.01);

@@ -26,3 +26,24 @@ checks = declare_dependency(
     dependencies: [check, reference, sight],
   ),
 )
+
+tests += files(
+  'blank_material_test.cpp',
+  'budget_test.cpp',
+  'collision_test.cpp',
+  'edging_test.cpp',
+  'floating_test.cpp',
+  'framing_test.cpp',
+  'grain_test.cpp',
+  'label_fit_test.cpp',
+  'lettering_test.cpp',
+  'poke_through_test.cpp',
+  'reach_test.cpp',
+  'reference_test.cpp',
+  'shader_cost_test.cpp',
+  'sign_placement_test.cpp',
+  'sky_test.cpp',
+  'strip_over_floor_test.cpp',
+  'unlisted_part_test.cpp',
+  'z_fighting_test.cpp',
+)

@@ -8,6 +8,8 @@ namespace snag {
 namespace {
 
 constexpr double longest_passage_m = 7;
+/// A step above this is not one that the author meant to be walked up.
+constexpr double highest_step_m = 1.2;
 
 /// Whether a region is a room's floor, and not a roof, a table top or the inside of something.
 bool is_room(const Survey& survey, const Walkable::Region& region, double least_m2) {
@@ -50,8 +52,8 @@ bool is_open(const Survey& survey, const Passage& passage) {
   });
 }
 
-/// For each of `rooms` that has one, its shortest passage from reached floor.
-std::map<uint32_t, Passage> passages_to(const Survey& survey, const std::vector<bool>& rooms, const std::vector<bool>& reached) {
+/// For each of `rooms` that has one, its shortest passage from reached floor; the shortest first.
+std::vector<Passage> passages_to(const Survey& survey, const std::vector<bool>& rooms, const std::vector<bool>& reached) {
   constexpr int headings = 24;
   const Walkable& walkable = survey.walkable();
   const Ground& floors = walkable.floors;
@@ -59,7 +61,7 @@ std::map<uint32_t, Passage> passages_to(const Survey& survey, const std::vector<
   const auto has = [&](const Vec2& place, uint32_t id) {
     return std::ranges::any_of(floors.over(place), [&](const auto& storey) { return walkable.region(storey) == id; });
   };
-  const auto found = parallel_gather<Passage>(floors.raster.size(), [&](size_t cell, std::vector<Passage>& out) {
+  auto found = parallel_gather<Passage>(floors.raster.size(), [&](size_t cell, std::vector<Passage>& out) {
     for (const Ground::Storey& storey : floors.in_cell(cell)) {
       const uint32_t room = walkable.region(storey);
       if (!rooms[room] || reached[room]) continue;
@@ -78,12 +80,14 @@ std::map<uint32_t, Passage> passages_to(const Survey& survey, const std::vector<
       }
     }
   });
-  std::map<uint32_t, Passage> best;
+  std::ranges::stable_sort(found, {}, [](const Passage& passage) { return std::round(passage.cost_m() * 1e4); });
+  std::vector<bool> seen(rooms.size());
+  std::vector<Passage> shortest;
   for (const Passage& passage : found) {
-    Passage& known = best.try_emplace(passage.room, passage).first->second;
-    if (passage.cost_m() < known.cost_m() - 1e-6) known = passage;
+    if (!seen[passage.room]) shortest.push_back(passage);
+    seen[passage.room] = true;
   }
-  return best;
+  return shortest;
 }
 
 /// The first thing along a passage that would stop a player, at one height and offset.
@@ -109,8 +113,9 @@ std::pair<double, std::optional<Hit>> tightest(const Survey& survey, const Passa
   return best;
 }
 
-/// What blocks a passage. `message` is left as a phrase such as "wardrobe blocks the way".
-Defect diagnose(const Survey& survey, const Passage& passage) {
+/// What blocks a passage, with a phrase such as "wardrobe blocks the way" for its message. None
+/// where the floor is missing or too steep.
+std::optional<Defect> diagnose(const Survey& survey, const Passage& passage) {
   const Player& player = survey.level().player;
   const auto blame = [](const Hit& hit, std::string phrase, double measured, double limit) {
     return Defect{std::move(phrase), hit.position, {hit.face->part}, measured, limit};
@@ -134,15 +139,11 @@ Defect diagnose(const Survey& survey, const Passage& passage) {
   if (lowest) return blame(*lowest, lowest->face->part->name + " blocks the way", 0, 2 * player.radius_m);
   if (const auto [width_m, side] = tightest(survey, passage, perpendicular(passage.ray(0).direction)); side && width_m < 3 * player.radius_m)
     return blame(*side, fmt::format("the way past {} is only {} wide", side->face->part->name, length_text(width_m)), width_m, 2 * player.radius_m);
-  return {"the floor between is missing or too steep", (passage.from + passage.to) / 2.0, {}, passage.length_m()};
+  return std::nullopt;
 }
 
-std::optional<Defect> blocked(const Survey& survey, const Passage& passage) {
-  Defect defect = diagnose(survey, passage);
-  if (!defect.parts.empty() && defect.parts[0]->role == Role::blocker) return std::nullopt;
+Defect blocked(const Survey& survey, const Passage& passage, Defect defect) {
   const double area_m2 = survey.walkable().regions[passage.room].area_m2;
-  // Floor far overhead may well be scenery, or be meant for a jump or a lift.
-  if (passage.to.y - passage.from.y > 1.2) defect.severity = Severity::warning;
   defect.message = fmt::format("{:.0f} m² of floor cannot be reached: {}", area_m2, defect.message);
   defect.details = {{"area", area_m2}};
   defect.bounds = box_around(defect.position, 0.5);
@@ -150,11 +151,23 @@ std::optional<Defect> blocked(const Survey& survey, const Passage& passage) {
   return defect;
 }
 
+/// One warning for all the floor that only a jump, a lift or a ladder could lead to.
+Defect out_of_step(const Survey& survey, const std::vector<uint32_t>& ids) {
+  const auto& regions = survey.walkable().regions;
+  const Walkable::Region& largest = regions[std::ranges::max(ids, {}, [&](uint32_t id) { return regions[id].area_m2; })];
+  Defect defect{.position = middle_of(largest.samples).position, .unit = "m²", .severity = Severity::warning, .bounds = bounds_of(largest.samples)};
+  for (const uint32_t id : ids) defect.measured += regions[id].area_m2;
+  defect.message = fmt::format("{:.0f} m² of floor, in {}, is too high a step or too far to walk to; it is scenery unless players jump or climb",
+                               defect.measured, counted(ids.size(), "place"));
+  if (const auto floor = survey.drawn().nearest(defect.position, 0.5)) defect.parts = {floor->face->part};
+  return defect;
+}
+
 Defect sealed_off(const Survey& survey, const Walkable::Region& room) {
   const Vec3 middle = middle_of(room.samples).position;
   Defect defect{.message = fmt::format("a room of {:.0f} m² cannot be reached: no opening leads to it", room.area_m2),
                 .position = middle,
-                .measured = room.area_m2,
+.measured = room.area_m2,
                 .unit = "m²",
                 // With no start to go by, this may be where the player really is.
                 .severity = survey.start().origin == Start::Origin::given ? Severity::error : Severity::warning,
@@ -182,6 +195,19 @@ std::optional<Defect> bad_start(const Survey& survey) {
   return defect;
 }
 
+/// Whether there is a clear line to this floor from any that is reached.
+bool is_in_view(const Survey& survey, uint32_t id, const std::vector<bool>& reached) {
+  const Walkable& walkable = survey.walkable();
+  for (const Stand& stand : walkable.regions[id].samples) {
+    if (survey.eye_on(stand.eye(1.6), -up) || survey.eye_on(stand.eye(1.6), up)) return true;
+    for (size_t other = 0; other < walkable.regions.size(); ++other) {
+      const Vec3 there = walkable.regions[other].samples.at(0).eye(1.5);
+      if (other != id && reached[other] && !survey.drawn().first_hit(ray_between(stand.eye(1.6), there))) return true;
+    }
+  }
+  return false;
+}
+
 Outcome run(const Survey& survey, const Settings& settings) {
   require_ground(survey);
   const Walkable& walkable = survey.walkable();
@@ -191,27 +217,40 @@ Outcome run(const Survey& survey, const Settings& settings) {
   std::vector<bool> rooms(reached.size());
   for (size_t id = 0; id < rooms.size(); ++id) rooms[id] = !reached[id] && is_room(survey, walkable.regions[id], settings.number("least_area"));
 
-  // Each obstacle is reported and then taken as mended, so that what lies behind it is judged too.
-  for (;;) {
-    std::optional<uint32_t> largest;
+  const auto left_over = [&] {
+    std::vector<uint32_t> ids;
     for (uint32_t id = 0; id < rooms.size(); ++id) {
-      if (rooms[id] && !reached[id] && (!largest || walkable.regions[id].area_m2 > walkable.regions[*largest].area_m2)) largest = id;
+      if (rooms[id] && !reached[id]) ids.push_back(id);
     }
-    if (!largest) return outcome;
-    std::vector<Passage> passages;
-    for (const auto& [room, passage] : passages_to(survey, rooms, reached)) passages.push_back(passage);
-    if (passages.empty()) {
-      outcome.defects.push_back(sealed_off(survey, walkable.regions[*largest]));
-      walkable.flood(*largest, reached);
-    }
-    std::ranges::stable_sort(passages, {}, &Passage::cost_m);
-    for (const Passage& passage : passages) {
+    std::ranges::stable_sort(ids, std::greater{}, [&](uint32_t id) { return walkable.regions[id].area_m2; });
+    return ids;
+  };
+  // Each obstacle is reported and then taken as mended, so that what lies behind it is judged too.
+  for (bool opened = true; opened && !left_over().empty();) {
+    opened = false;
+    double furthest_m = infinity;
+    for (const Passage& passage : passages_to(survey, rooms, reached)) {
       // A long way round may only lead through a room that a shorter passage has just opened.
-      if (reached[passage.room] || passage.cost_m() > passages[0].cost_m() + 1) continue;
-      if (const auto defect = blocked(survey, passage)) outcome.defects.push_back(*defect);
+      if (reached[passage.room] || passage.cost_m() > furthest_m || passage.to.y - passage.from.y > highest_step_m) continue;
+      const auto cause = diagnose(survey, passage);
+      if (!cause) continue;
+      if (cause->parts[0]->role != Role::blocker) outcome.defects.push_back(blocked(survey, passage, *cause));
       walkable.flood(passage.room, reached);
+      furthest_m = std::min(furthest_m, passage.cost_m() + 1);
+      opened = true;
     }
   }
+  std::vector<uint32_t> aloft;
+  for (const uint32_t id : left_over()) {
+    if (reached[id]) continue;
+    if (is_in_view(survey, id, reached))
+      aloft.push_back(id);
+    else
+      outcome.defects.push_back(sealed_off(survey, walkable.regions[id]));
+    walkable.flood(id, reached);
+  }
+  if (!aloft.empty()) outcome.defects.push_back(out_of_step(survey, aloft));
+  return outcome;
 }
 
 }  // namespace
@@ -224,8 +263,8 @@ Check reach_check() {
           "The player, whose size is set under `[player]`, walks from the start, through doors and down drops. Each "
           "roofed room that is left over is a finding that names what blocks the way: furniture, a low lintel, a "
           "narrow gap or a high step. So is a start inside a wall.\n\n"
-          "A room behind a `blocker` passes. Floor more than 1.2 m overhead is only a warning, as it may be scenery "
-          "or meant for a jump; so is a sealed room in a level that names no start.",
+          "A room behind a `blocker` passes. All the floor that is in view but over 1.2 m up, or across a gap, makes one "
+          "warning, as it may be scenery or meant for a jump. So does a sealed room in a level that names no start.",
       .sample_noun = "region",
       .settings = {{"least_area", {2.5}, {0.1, 1e6}, "Square metres of standing room that make a room"}},
       .yields_to = {"sky", "collision"},

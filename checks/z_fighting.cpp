@@ -113,7 +113,7 @@ std::vector<std::vector<const Part*>> twins_of(const Survey& survey) {
 Defect placed_twice(std::vector<const Part*> parts) {
   const Box bounds = parts[0]->mesh.bounds();
   const std::string first = parts[0]->name;
-  std::ranges::rotate(parts, parts.begin() + 1);
+  std::rotate(parts.begin(), parts.begin() + 1, parts.end());
   return {.message = fmt::format("{} is placed twice: {} has the same triangles in the same place; delete one", first, parts[0]->name),
           .position = bounds.centre(),
           .parts = parts,

@@ -16,3 +16,5 @@ reports = declare_dependency(
     dependencies: [json, results, dependency('pugixml')],
   ),
 )
+
+tests += files('reports_test.cpp')

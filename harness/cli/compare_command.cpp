@@ -5,6 +5,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/run.hpp"
 #include "harness/core/process.hpp"
+#include "harness/core/scratch.hpp"
 #include "harness/core/text.hpp"
 #include "harness/reference/changes.hpp"
 #include "reports/reports.hpp"
@@ -13,27 +14,6 @@ namespace snag {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// A folder that lasts as long as this object.
-class Scratch {
- public:
-  Scratch() {
-    std::string name = (fs::temp_directory_path() / "snag-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) throw InputError({name}, "cannot make this folder");
-    path_ = name;
-  }
-  ~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-
-  [[nodiscard]] const Path& path() const { return path_; }
-
- private:
-  Path path_;
-};
 
 std::string git(std::vector<std::string> arguments, const std::string& what, const Path& index) {
   arguments.insert(arguments.begin(), "git");

@@ -13,4 +13,6 @@ cli_sources = files(
   'selection.cpp',
   'sweep_command.cpp',
 )
-cli_dependencies = [checks, exporter, project, reference, reports, sight, dependency('CLI11')]
+cli_libraries = [checks, exporter, project, reference, reports, sight]
+
+tests += files('check_test.cpp', 'plugin_test.cpp', 'review_test.cpp')

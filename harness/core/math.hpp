@@ -63,6 +63,20 @@ inline Mat4 placement(const Vec3& position, double yaw = 0) {
   return {{c, 0, -s, 0}, {0, 1, 0, 0}, {s, 0, c, 0}, {position, 1}};
 }
 
+struct Ray {
+  Vec3 origin{0};
+  Vec3 direction{0, 0, -1};  ///< Unit length.
+  double length = infinity;
+
+  [[nodiscard]] Vec3 at(double distance) const { return origin + direction * distance; }
+};
+
+/// The ray that starts at `from` and ends at `to`, which must differ.
+inline Ray ray_between(const Vec3& from, const Vec3& to) {
+  const double length = glm::distance(from, to);
+  return {from, (to - from) / length, length};
+}
+
 /// An axis-aligned box; empty until something is added.
 struct Box {
   Vec3 min{infinity};
@@ -84,23 +98,18 @@ struct Box {
     return min.x <= other.max.x && other.min.x <= max.x && min.y <= other.max.y &&
            other.min.y <= max.y && min.z <= other.max.z && other.min.z <= max.z;
   }
+  /// How far a ray goes before it is past the box for good.
+  [[nodiscard]] double exit_m(const Ray& ray) const {
+    double distance_m = infinity;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (ray.direction[axis] != 0)
+        distance_m = std::min(distance_m, ((ray.direction[axis] > 0 ? max : min)[axis] - ray.origin[axis]) / ray.direction[axis]);
+    }
+    return std::max(0.0, distance_m);
+  }
   [[nodiscard]] bool contains(const Vec3& point) const { return overlaps({point, point}); }
 };
 
 inline Box box_around(const Vec3& point, double radius) { return {point - radius, point + radius}; }
-
-struct Ray {
-  Vec3 origin{0};
-  Vec3 direction{0, 0, -1};  ///< Unit length.
-  double length = infinity;
-
-  [[nodiscard]] Vec3 at(double distance) const { return origin + direction * distance; }
-};
-
-/// The ray that starts at `from` and ends at `to`, which must differ.
-inline Ray ray_between(const Vec3& from, const Vec3& to) {
-  const double length = glm::distance(from, to);
-  return {from, (to - from) / length, length};
-}
 
 }  // namespace snag

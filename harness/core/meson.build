@@ -6,3 +6,5 @@ core = declare_dependency(
     dependencies: [base, dependency('libxxhash'), dependency('tbb'), dependency('tomlplusplus')],
   ),
 )
+
+tests += files('core_test.cpp')

@@ -17,3 +17,5 @@ geometry = declare_dependency(
     dependencies: [level, stb],
   ),
 )
+
+tests += files('geometry_test.cpp')

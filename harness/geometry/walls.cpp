@@ -13,12 +13,12 @@ double grid_offset(const Vec2& point, const Vec2& tangent) {
   return tangent[axis] > 0 ? point[axis] : -point[axis];
 }
 
-void add_strip_end(Mesh& mesh, const Vec2& from, const Vec2& to, double low_y, double high_y,
-                   MaterialId material) {
-  add_face(mesh,
-           {at_height(from, low_y), at_height(to, low_y), at_height(to, high_y),
-            at_height(from, high_y)},
-           material);
+/// It is set a little into the strip, so as not to lie in the plane of a riser at the strip's end.
+void add_strip_end(Mesh& mesh, Vec2 from, Vec2 to, double low_y, double high_y, MaterialId material) {
+  const Vec2 in = facing_of(glm::normalize(to - from)) * -0.001;
+  from += in;
+  to += in;
+  add_face(mesh, {at_height(from, low_y), at_height(to, low_y), at_height(to, high_y), at_height(from, high_y)}, material);
 }
 
 }  // namespace

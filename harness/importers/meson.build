@@ -25,3 +25,5 @@ importers = declare_dependency(
     ],
   ),
 )
+
+tests += files('import_test.cpp')

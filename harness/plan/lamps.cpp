@@ -28,7 +28,7 @@ void hang_lamps(Site& site) {
     const double ceiling_y = square->ceiling.line_y(centre);
     const double room_m = ceiling_y - square->surface_y(centre);
     site.level.lights.push_back({at_height(centre, ceiling_y - std::min(0.6, room_m / 4)),
-                                 site.level.materials[paint::lamp].glow * (1.5 * room_m)});
+                                 site.level.materials[paint::lamp].glow * (1.9 * room_m)});
   }
 }
 

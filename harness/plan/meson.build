@@ -25,3 +25,5 @@ plan = declare_dependency(
     dependencies: [geometry, shader],
   ),
 )
+
+tests += files('plan_test.cpp')

@@ -6,3 +6,5 @@ reference = declare_dependency(
     dependencies: render,
   ),
 )
+
+benchmarks += files('difference_benchmark.cpp')

@@ -33,7 +33,7 @@ std::string geometry_hash(const Mesh& mesh, const Box& bounds) {
       const Vec2 uv = mesh.uvs.empty() ? Vec2(0) : glm::floor(Vec2(mesh.uvs[corners[c]]) * 512.0 + 0.37);
       points[c] = {std::llround(at.x), std::llround(at.y), std::llround(at.z), std::llround(uv.x), std::llround(uv.y)};
     }
-    std::ranges::rotate(points, std::ranges::min_element(points));
+    std::rotate(points.begin(), std::ranges::min_element(points), points.end());
     sum += stable_hash({reinterpret_cast<const char*>(points.data()), sizeof points});
   }
   return fmt::format("{:012x}", sum >> 16U);

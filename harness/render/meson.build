@@ -20,3 +20,6 @@ gl_dependencies = [
   dependency('gl'),
   declare_dependency(compile_args: osmesa_arguments),
 ]
+
+tests += files('render_test.cpp')
+benchmarks += files('shader_timing_benchmark.cpp')

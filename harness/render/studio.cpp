@@ -44,8 +44,8 @@ std::vector<Vec3> points_seen(const RayScene& scene, const Camera& camera) {
 
 /// For a level with no lights: a lamp carried above the camera, and suns that tell walls apart.
 std::vector<Light> fallback_lights(const Camera& camera, bool outdoors) {
-  return {{.colour = Vec3(1, 0.93, 0.82) * (outdoors ? 0.85 : 0.4), .direction = glm::normalize(Vec3(-0.45, -0.8, -0.3)), .shadows = outdoors},
-          {.colour = {0.14, 0.17, 0.22}, .direction = glm::normalize(Vec3(0.6, 0.3, 0.7)), .shadows = false},
+  return {{.colour = Vec3(1, 0.93, 0.82) * (outdoors ? 0.9 : 0.6), .direction = glm::normalize(Vec3(-0.45, -0.8, -0.3)), .shadows = outdoors},
+          {.colour = {0.24, 0.28, 0.35}, .direction = glm::normalize(Vec3(0.6, 0.3, 0.7)), .shadows = false},
           {.position = camera.position + up * 0.3, .colour = {3, 2.85, 2.6}, .shadows = false}};
 }
 
@@ -58,7 +58,7 @@ Camera shadow_camera(const Light& key, const Box& subject) {
     camera = camera_towards("", subject.centre() - *key.direction * (2 * radius_m), subject.centre());
     camera.half_height_m = radius_m;
   }
-  camera.width_px = camera.height_px = key.direction ? 2048 : 512;
+  camera.width_px = camera.height_px = key.direction ? 1536 : 512;
   return camera;
 }
 

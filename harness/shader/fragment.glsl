@@ -19,9 +19,9 @@ uniform vec3 snag_fog;
 uniform vec2 snag_fog_range;
 
 
-uniform sampler2DShadow snag_shadow_map;
+uniform sampler2D snag_shadow_map;
 uniform mat4 snag_shadow_from_level;
-uniform vec2 snag_shadow_texel;  // In the map, and in metres at unit depth; 0 for no shadows.
+uniform vec2 snag_shadow_texel;  // Texels across (0 for no shadows), and metres each at unit depth.
 
 // Props, as rectangles on the ground: (centre x, centre z, half sizes) and (cos, sin, base y, size).
 uniform int snag_contact_count;
@@ -29,17 +29,20 @@ uniform vec4 snag_contact_rects[SNAG_CONTACTS];
 uniform vec4 snag_contact_poses[SNAG_CONTACTS];
 
 float snag_key_share(vec3 position, vec3 normal) {
-  if (snag_shadow_texel.x == 0.0) return 1.0;
   float depth = (snag_shadow_from_level * vec4(position, 1.0)).w;
   vec4 place = snag_shadow_from_level * vec4(position + normal * (2.0 * snag_shadow_texel.y * abs(depth)), 1.0);
   vec3 at = place.xyz / place.w;
-  vec2 a = vec2(0.9, 0.4) * snag_shadow_texel.x;
-  vec2 b = vec2(-a.y, a.x);
-  float lit = textureLod(snag_shadow_map, at + vec3(a, 0.0), 0.0) + textureLod(snag_shadow_map, at - vec3(a, 0.0), 0.0) +
-              textureLod(snag_shadow_map, at + vec3(b, 0.0), 0.0) + textureLod(snag_shadow_map, at - vec3(b, 0.0), 0.0);
+  // Four texels, compared and blended here: a shadow sampler costs llvmpipe five times as much.
+  vec2 texel = clamp(at.xy * snag_shadow_texel.x - 0.5, 0.0, max(snag_shadow_texel.x - 1.01, 0.0));
+  ivec2 corner = ivec2(texel);
+  vec4 depths = vec4(texelFetch(snag_shadow_map, corner, 0).r, texelFetch(snag_shadow_map, corner + ivec2(1, 0), 0).r,
+                     texelFetch(snag_shadow_map, corner + ivec2(0, 1), 0).r, texelFetch(snag_shadow_map, corner + 1, 0).r);
+  vec4 clear = step(at.z, depths);
+  vec2 rows = mix(clear.xz, clear.yw, fract(texel.x));
+  float lit = mix(rows.x, rows.y, fract(texel.y));
   // Shadows fade out towards the edge of the map.
   vec2 off = abs(at.xy - 0.5);
-  return place.w > 0.0 ? mix(lit / 4.0, 1.0, smoothstep(0.44, 0.5, max(off.x, off.y))) : 1.0;
+  return place.w * snag_shadow_texel.x > 0.0 ? mix(lit, 1.0, smoothstep(0.44, 0.5, max(off.x, off.y))) : 1.0;
 }
 
 // The higher a prop is over a surface, the wider and fainter its shadow there.
@@ -68,7 +71,9 @@ void main() {
 
   vec4 colour = snag_tint * vec4(snag_colour, 1.0);
 #ifdef SNAG_TEXTURED
-  colour *= texture(snag_texture, snag_uv);
+  // A cubic stands in for sRGB, as llvmpipe filters plain bytes much faster.
+  vec4 texel = texture(snag_texture, snag_uv);
+  colour *= vec4(texel.rgb * texel.rgb * (0.75 + 0.25 * texel.rgb), texel.a);
 #endif
   Surface s = Surface(snag_position, normal, snag_uv, snag_grain, colour.rgb, colour.a, snag_roughness,
                       snag_glow.rgb + colour.rgb * snag_glow.w);

@@ -22,3 +22,5 @@ shader = declare_dependency(
     ],
   ),
 )
+
+tests += files('shader_test.cpp')

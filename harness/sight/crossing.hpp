@@ -19,6 +19,7 @@ struct Crossing {
   double depth_m = 0;  ///< From `position` on to the gap's outer end.
   double clearance_m = 0;  ///< To the nearest face.
   std::optional<Throat> throat;  ///< Set for a thin gap.
+  std::optional<Vec3> normal;  ///< Of the rock or the flipped face that stands in the hole.
   const Face* flipped = nullptr;
   const Part* rock = nullptr;
   bool meets_a_face = false;

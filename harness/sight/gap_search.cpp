@@ -23,7 +23,7 @@ constexpr int enough_eyes = 3;
 struct Slide {
   Ray ray;
   Vec3 normal;  ///< Of the last face slid along.
-  std::optional<Vec3> first_normal;
+  
 };
 
 /// The search along one stretch of one edge.
@@ -166,8 +166,6 @@ class EdgeSearch {
         const Vec3 crease = glm::cross(*previous, hit.normal);
         way = crease * glm::dot(crease, ray.direction);
       }
-      if (previous && glm::length(glm::cross(*previous, hit.normal)) > 0.5 && glm::length(way) > 1e-3)
-        way = without(glm::normalize(way), *previous * (glm::dot(way, *previous) > 0 ? 0.0 : 1.0));
       if (glm::length(way) < 1e-3) return;
       ray = {ray.at(hit.distance_m - back_m), glm::normalize(way)};
       const auto next = cast(ray);
@@ -176,7 +174,7 @@ class EdgeSearch {
           return glm::dot(other.normal, hit.normal) > 0.999 && glm::distance(other.ray.origin, ray.origin) < 1;
         };
         if (points_at_void(survey_.level(), ray.direction) && std::ranges::none_of(slides_, same))
-          slides_.push_back({ray, hit.normal, previous});
+          slides_.push_back({ray, hit.normal});
         return;
       }
       if (next->distance_m > deepest_slit_m) return;
@@ -188,7 +186,7 @@ class EdgeSearch {
   /// Records a leak if `line` gets out, and an eye can be somewhere behind its origin.
   bool try_line(const Ray& line) {
     if (!gets_out(line)) return false;
-    Ray back{line.origin, -line.direction};
+    Ray back{line.origin, -line.direction, sight_.bounds().exit_m({line.origin, -line.direction})};
     ++rays_;
     if (const auto screen = sight_.first_hiding(back)) back.length = screen->distance_m;
     const auto eye = eye_along(ground_, back, range_);

@@ -44,6 +44,9 @@ std::vector<Crossing> find_crossings(const Survey& survey, const std::vector<Lea
 bool are_one_hole(const Survey& survey, const Crossing& a, const Crossing& b) {
   const double apart_m = glm::distance(a.position, b.position);
   const double slack_m = a.throat && b.throat ? 0.1 : 0.3;
+  // Holes in walls that face each other are two, however near.
+  if (a.normal && b.normal && !a.throat && std::max(std::abs(glm::dot(b.position - a.position, *a.normal)), std::abs(glm::dot(b.position - a.position, *b.normal))) > 0.6)
+    return false;
   if (apart_m < catchment_m(a) + catchment_m(b) + slack_m) return true;
   if (a.flipped != nullptr && a.flipped == b.flipped) return true;
   if (a.throat && b.throat) {

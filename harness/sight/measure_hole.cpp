@@ -50,7 +50,7 @@ double run_m(const Survey& survey, const Throat& throat, const Vec3& way) {
     const double stride_m = std::max(throat.width_m / 8, distance_m / 200);
     const auto nearest = survey.sight().nearest(throat.middle + way * (distance_m + stride_m), throat.width_m);
     if (!nearest) return std::max(0.0, distance_m - 0.85 * throat.width_m);
-    if (nearest->distance_m < 0.13 * throat.width_m) return distance_m + stride_m + nearest->distance_m;
+    if (nearest->distance_m < 0.3 * throat.width_m) return distance_m + stride_m + nearest->distance_m;
     distance_m += stride_m;
   }
 }

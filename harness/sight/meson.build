@@ -6,3 +6,6 @@ sight = declare_dependency(
     dependencies: walk,
   ),
 )
+
+tests += files('sight_test.cpp')
+benchmarks += files('fan_benchmark.cpp')

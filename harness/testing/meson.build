@@ -1,0 +1,10 @@
+testing = declare_dependency(
+  dependencies: cli_libraries,
+  link_with: static_library('testing', files('fixtures.cpp', 'planting.cpp'), dependencies: cli_libraries),
+)
+
+test_programs = {
+  'snag-tests': [[tests, files('main.cpp')], [embree, dependency('gtest')]],
+  'snag-benchmarks': [[benchmarks, files('benchmarks.cpp')], [embree, dependency('benchmark')]],
+  'snag-detector': [files('detector.cpp'), []],
+}

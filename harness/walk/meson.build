@@ -6,3 +6,5 @@ walk = declare_dependency(
     dependencies: [rays, cpp.find_library('Recast')],
   ),
 )
+
+tests += files('walk_test.cpp')

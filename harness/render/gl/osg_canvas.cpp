@@ -49,10 +49,11 @@ class OsgCanvas : public Canvas {
     // Mesa hands out a stub for any name, and OpenSceneGraph would prefer this one to real MSAA.
     extensions().glRenderbufferStorageMultisampleCoverageNV = nullptr;
 
-    shadow_map_->setInternalFormat(GL_DEPTH_COMPONENT24);
+    shadow_map_->setInternalFormat(GL_DEPTH_COMPONENT32F);
     shadow_map_->setSourceFormat(GL_DEPTH_COMPONENT);
-    shadow_map_->setShadowComparison(true);
-    shadow_map_->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR);
+    shadow_map_->setSourceType(GL_FLOAT);
+    shadow_map_->setFilter(osg::Texture::MIN_FILTER, osg::Texture::NEAREST);
+    shadow_map_->setFilter(osg::Texture::MAG_FILTER, osg::Texture::NEAREST);
     shadow_map_->setTextureSize(1, 1);
     view_->getGlobalStateSet()->setTextureAttribute(1, shadow_map_);
 

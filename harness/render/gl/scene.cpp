@@ -74,7 +74,7 @@ void SceneBuilder::check_programs(osg::State& state) const {
 
 osg::ref_ptr<osg::Texture2D> SceneBuilder::texture_of(const Material& material) {
   constexpr std::array wraps{osg::Texture::REPEAT, osg::Texture::CLAMP_TO_EDGE, osg::Texture::MIRROR};
-  constexpr GLint srgb8_alpha8 = 0x8C43;
+  
   auto& texture = textures_[{material.texture, material.wrap_u, material.wrap_v}];
   if (texture) return texture;
   const Image& pixels = material.texture->image();
@@ -82,7 +82,7 @@ osg::ref_ptr<osg::Texture2D> SceneBuilder::texture_of(const Material& material) 
   image->allocateImage(pixels.width, pixels.height, 1, GL_RGBA, GL_UNSIGNED_BYTE);
   std::memcpy(image->data(), pixels.pixels.data(), pixels.pixels.size() * sizeof(Pixel));
   texture = new osg::Texture2D(image);
-  texture->setInternalFormat(srgb8_alpha8);
+  texture->setInternalFormat(GL_RGBA8);
   texture->setResizeNonPowerOfTwoHint(false);
   texture->setUnRefImageDataAfterApply(true);
   texture->setWrap(osg::Texture::WRAP_S, wraps[static_cast<size_t>(material.wrap_u)]);
@@ -158,7 +158,7 @@ void set_frame_uniforms(osg::StateSet& state, const Frame& frame, const osg::Mat
   uniform("snag_shadow_from_level", FLOAT_MAT4)->set(osg::Matrixf(shadow_from_level));
   const auto& key = frame.shadow_camera;
   const double texel_m = key ? 2 * key->half_height_m.value_or(std::tan(key->fov_y / 2)) / shadow_px : 0;
-  uniform("snag_shadow_texel", FLOAT_VEC2)->set(vec2(key ? 1.0 / shadow_px : 0, texel_m));
+  uniform("snag_shadow_texel", FLOAT_VEC2)->set(vec2(key ? shadow_px : 0, texel_m));
 }
 
 }  // namespace snag::gl

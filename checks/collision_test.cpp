@@ -1,0 +1,54 @@
+#include "harness/testing/test.hpp"
+
+namespace snag::fixtures {
+
+TEST(Collision, ALongColliderIsOneInvisibleWallUnlessItIsABlocker) {
+  Level level = with_collision(box_room());
+  add_box(level, "fence", {{-1.25, 0, 0}, {-0.25, 1.2, 0.05}});
+  Part& collider = add_box(level, "collider", {{-1.25, 0, 0}, {1.25, 1.2, 0.05}}, Role::collision);
+  EXPECT_EQ(complaints(run_all(level)), against("collision", level));
+  EXPECT_NEAR(only_finding("collision", level).measured, 1.5, 0.06);
+  collider.role = Role::blocker;
+  EXPECT_EQ(complaints(run_all(level)), "");
+}
+
+TEST(Collision, ARampOverStairsAndABoxRoundATablePass) {
+  Level level = with_collision(box_room());
+  for (int i = 0; i < 5; ++i) add_box(level, "step", {{0.3 * i, 0, -2}, {2, 0.18 * (i + 1), 0}}, Role::structure, grey);
+  add_quad(level, "ramp", {{-0.3, 0, 0}, {1.2, 0.9, 0}, {1.2, 0.9, -2}, {-0.3, 0, -2}}).role = Role::collision;
+  add_quad(level, "ramp's side", {{-0.3, 0, 0}, {2, 0, 0}, {2, 0.9, 0}, {1.2, 0.9, 0}}).role = Role::collision;
+  add_box(level, "landing", {{1.2, 0, -2}, {2, 0.9, 0}}, Role::collision);
+  add_box(level, "table", {{-2, 0.7, 1}, {-0.8, 0.75, 2}});
+  add_box(level, "table's box", {{-2, 0, 1}, {-0.8, 0.75, 2}}, Role::collision);
+  EXPECT_EQ(complaints(run_all(level)), "");
+}
+
+TEST(Collision, AHoleInTheFloorCountsButASlitDoesNot) {
+  const auto with_cut = [](double width_m) {
+    Level level = with_collision(box_room());
+    carve(part_named(level, "rock/floor").mesh, Box{{0, -1, 0}, {width_m, 1, 1}});
+    return level;
+  };
+  const Finding finding = only_finding("collision", with_cut(1));
+  EXPECT_TRUE(says(finding.message, "falls through"));
+  EXPECT_NEAR(finding.measured, 1, 0.1);
+  EXPECT_EQ(against("collision", with_cut(0.02)), "");
+}
+
+TEST(Collision, AWallWithoutAndAFloorAtAnotherHeight) {
+  EXPECT_TRUE(says(only_finding("collision", without(with_collision(box_room()), "rock/wall/east")).message, "passes through wall/east"));
+  for (const double off_m : {0.15, -0.15, 0.5}) {
+    Level level = with_collision(box_room());
+    part_named(level, "rock/floor").mesh.transform(placement(up * off_m));
+    EXPECT_NEAR(only_finding("collision", level).measured, std::abs(off_m), 1e-4);
+  }
+}
+
+TEST(Collision, IsSkippedWithoutAnyAndLeavesAMissingWallToSky) {
+  EXPECT_EQ(run_check("collision", box_room()).status, Status::skipped);
+  const Level level = without(with_collision(box_room()), "wall/east");
+  EXPECT_TRUE(says(against("collision", level), "invisible wall"));
+  EXPECT_EQ(complaints(run_all(level)), against("sky", level));
+}
+
+}  // namespace snag::fixtures

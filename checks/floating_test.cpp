@@ -1,0 +1,39 @@
+#include "harness/testing/test.hpp"
+
+namespace snag::fixtures {
+
+TEST(Floating, AStackInTheAirIsOneFindingWithItsGap) {
+  const auto stack_at = [](double y) {
+    Level level = box_room();
+    add_box(level, "upper", {{0, y + 0.5, 0}, {0.4, y + 0.9, 0.4}});
+    add_box(level, "lower", {{0, y, 0}, {0.5, y + 0.5, 0.5}});
+    return level;
+  };
+  const Finding finding = only_finding("floating", stack_at(0.1));
+  EXPECT_NEAR(finding.measured, 0.1, 1e-5);
+  EXPECT_EQ(finding.parts, (std::vector<std::string>{"lower", "upper", "floor"}));
+  EXPECT_NEAR(only_finding("floating", stack_at(0.01)).measured, 0.01, 1e-5);
+  EXPECT_EQ(against("floating", stack_at(0.008)), "");
+}
+
+TEST(Floating, TorchesLampsAndSunkenBarrelsAreHeld) {
+  Level level = box_room();
+  add_box(level, "torch", {{1.8, 1.6, 0}, {2, 2, 0.1}});
+  add_box(level, "lamp", {{0, 2.4, 0}, {0.1, 3, 0.1}});
+  add_box(level, "barrel", {{-1, -0.05, -1}, {-0.5, 0.8, -0.5}});
+  EXPECT_EQ(complaints(run_all(level)), "");
+}
+
+TEST(Floating, APostThatTouchesASlopeOnlyUphillIsAWarning) {
+  const double slope = std::tan(radians(20));
+  Level level = box_room();
+  add_quad(level, "slope", {{0, 0, 2}, {2, 2 * slope, 2}, {2, 2 * slope, -2}, {0, 0, -2}});
+  Mesh& post = add_box(level, "post", {{0.8, slope, 0}, {1, 2, 0.2}}).mesh;
+  const Finding finding = only_finding("floating", level);
+  EXPECT_EQ(finding.severity, Severity::warning);
+  EXPECT_NEAR(finding.measured, 0.2 * slope, 1e-4);
+  post.transform(placement(up * -0.08));
+  EXPECT_EQ(against("floating", level), "");
+}
+
+}  // namespace snag::fixtures

@@ -1,0 +1,157 @@
+#include <set>
+
+#include "harness/importers/import.hpp"
+#include "harness/testing/test.hpp"
+
+namespace snag::fixtures {
+namespace {
+
+/// ROOM, with its east wall made of two blocks 0.5 m thick that are `gap_m` apart.
+Level with_thick_wall(double gap_m) {
+  Level level = without(box_room(), "wall/east");
+  add_box(level, "left", {{2, 0, -2}, {2.5, 3, 0.3}}, Role::structure);
+  add_box(level, "right", {{2, 0, 0.3 + gap_m}, {2.5, 3, 2}}, Role::structure);
+  return level;
+}
+
+}  // namespace
+
+TEST(Sky, ASealedRoomPassesAndCountsItsRays) {
+  const CheckResult result = run_check("sky", plan_level(room_plan));
+  EXPECT_EQ(complaints(result), "");
+  EXPECT_EQ(result.samples, 6U * 5 * 2 * 32 * 8);
+  Level sunlit = box_room();
+  sunlit.lights.push_back({.direction = -up});
+  EXPECT_EQ(complaints(run_all(sunlit)), "");
+}
+
+TEST(Sky, FindsAnUndrawnWallBelowZeroDespiteItsRock) {
+  const Finding finding = only_finding("sky", without(with_collision(box_room(-2)), "wall/east"));
+  EXPECT_NEAR(glm::distance(position_of(finding), Vec3(2, -0.5, 0)), 0, 0.05);
+  EXPECT_NEAR(finding.details.at("width"), 3, 0.05);
+  EXPECT_NEAR(finding.details.at("length"), 4, 0.05);
+}
+
+TEST(Sky, FindsAnUndrawnWallThatShowsOnlyAnOuterShell) {
+  Level level = without(with_collision(box_room()), "wall/east");
+  for (const Part& part : room_parts(box_around(Vec3(0), 30), "shell/")) level.parts.push_back(part);
+  level.start = Vec3(0);
+  EXPECT_TRUE(says(only_finding("sky", level).message, "what lies beyond"));
+}
+
+TEST(Sky, EachMissingFaceIsOneFindingInItsPlace) {
+  for (const Part& part : box_room().parts)
+    EXPECT_NEAR(glm::distance(position_of(only_finding("sky", without(box_room(), part.name))), part.mesh.bounds().centre()), 0, 0.1) << part.name;
+}
+
+TEST(Sky, RoomsWithFacingDoorwaysMustTouch) {
+  EXPECT_EQ(against("sky", two_rooms()), "");
+  EXPECT_NEAR(only_finding("sky", two_rooms(0.5)).position[0], 2.25, 0.4);
+}
+
+TEST(Sky, ABackwardTriangleIsFlippedNotMissingUnlessDoubleSided) {
+  Level level = box_room();
+  Mesh& wall = part_named(level, "wall/north").mesh;
+  std::swap(wall.triangles[0].x, wall.triangles[0].y);
+  const Finding finding = only_finding("sky", level);
+  EXPECT_TRUE(says(finding.message, "flipped"));
+  EXPECT_EQ(finding.parts[0], "wall/north");
+  wall.materials = {two_sided, two_sided};
+  EXPECT_EQ(against("sky", level), "");
+}
+
+TEST(Sky, AMirrorBakedIntoPositionsIsInsideOut) {
+  Level level = box_room();
+  for (Part& part : level.parts) {
+    for (glm::vec3& position : part.mesh.positions) position.x = -position.x;
+  }
+  EXPECT_TRUE(says(only_finding("sky", level).message, "inside out"));
+}
+
+TEST(Sky, AnUndrawnCeilingFailsUnlessItIsAnOpening) {
+  Level level = with_collision(box_room());
+  EXPECT_NEAR(only_finding("sky", without(level, "ceiling")).position[1], 3, 0.01);
+  part_named(level, "ceiling").role = Role::opening;
+  EXPECT_EQ(complaints(run_all(level)), "");
+}
+
+TEST(Sky, GlassHidesNothing) {
+  Level level = box_room();
+  part_named(level, "wall/east").mesh.materials = {glass, glass};
+  EXPECT_NEAR(only_finding("sky", level).position[0], 2, 0.1);
+}
+
+TEST(Sky, ATJunctionIsNoHoleEvenWhenTurned) {
+  Level level = without(box_room(), "floor");
+  for (const Box& piece : {Box{{-2, 0, -2}, {0, 0, 2}}, Box{{0, 0, -2}, {2, 0, 0.7}}, Box{{0, 0, 0.7}, {2, 0, 2}}})
+    level.parts.push_back(room_parts({piece.min, piece.max + up})[2]);
+  EXPECT_EQ(complaints(run_all(transformed(level, placement({300, 0, 200}, radians(17))))), "");
+}
+
+TEST(Sky, FindsAndMeasuresAMillimetreThatTheFanMisses) {
+  Level level = box_room();
+  carve(part_named(level, "wall/east").mesh, Box{{1, 2.2, 0.5}, {3, 2.201, 0.501}});
+  const Finding pinhole = only_finding("sky", level);
+  EXPECT_NEAR(glm::distance(position_of(pinhole), Vec3(2, 2.2, 0.5)), 0, 0.005);
+  EXPECT_NEAR(pinhole.details.at("width"), 0.001, 1e-4);
+  EXPECT_NEAR(pinhole.details.at("length"), 0.001, 3e-4);
+  EXPECT_EQ(against("sky", level, "search = 0"), "");
+}
+
+TEST(Sky, FindsASlitBetweenThickBlocksButNotASeam) {
+  const Finding slit = only_finding("sky", transformed(with_thick_wall(0.001), placement(Vec3(0), 0.3)));
+  EXPECT_NEAR(slit.measured, 0.001, 1e-4);
+  EXPECT_NEAR(slit.details.at("length"), 3, 0.05);
+  EXPECT_EQ(std::set(slit.parts.begin(), slit.parts.begin() + 2), (std::set<std::string>{"left", "right"}));
+  EXPECT_EQ(against("sky", with_thick_wall(0)), "");
+  EXPECT_EQ(against("sky", with_thick_wall(0.0003)), "");
+}
+
+TEST(Sky, AGapThatNoEyeCanSeeThroughPasses) {
+  const auto with_slot_at = [](double y) {
+    Level level = without(box_room(), "wall/east");
+    add_box(level, "under", {{2, 0, -2}, {2.5, y, 2}}, Role::structure);
+    add_box(level, "over", {{2, y + 0.002, -2}, {2.5, 3, 2}}, Role::structure);
+    return level;
+  };
+  EXPECT_EQ(against("sky", with_slot_at(2.6)), "");
+  EXPECT_NEAR(only_finding("sky", with_slot_at(1.234)).position[1], 1.235, 0.002);
+}
+
+TEST(Sky, TheMoreWidelySeenHoleComesFirst) {
+  Level level = with_thick_wall(0.01);
+  carve(part_named(level, "wall/west").mesh, Box{{-3, 1, 0}, {-1, 1.5, 0.5}});
+  const auto findings = run_check("sky", level).findings;
+  ASSERT_EQ(findings.size(), 2U);
+  EXPECT_NEAR(findings[0].position[0], -2, 0.05);
+  EXPECT_GT(findings[0].details.at("floor_share"), findings[1].details.at("floor_share"));
+}
+
+TEST(Sky, OutdoorsIsOneFindingAndWithOpenSkyOnlyTheVoidBelowCounts) {
+  Level level = empty_level();
+  level.parts = room_parts({{-10, 0, -10}, {10, 3, 10}});
+  level = without(level, "ceiling");
+  EXPECT_TRUE(says(only_finding("sky", level).message, "--open-sky"));
+  level.open_sky = true;
+  EXPECT_EQ(against("sky", level), "");
+  carve(part_named(level, "floor").mesh, Box{{3, -1, 3}, {4, 1, 4}});
+  EXPECT_NEAR(glm::distance(position_of(only_finding("sky", level)), Vec3(3.5, 0, 3.5)), 0, 0.1);
+}
+
+TEST(Sky, WithNowhereToStandItIsAnErrorNotAPass) {
+  Level level = empty_level();
+  add_box(level, "cube", box_around(Vec3(0), 0.4), Role::structure);
+  EXPECT_EQ(run_check("sky", level).status, Status::error);
+}
+
+TEST(Sky, OtherPeoplesLevelsGetTheVerdictsThatTheyDeserve) {
+  const auto shared = shared_levels();
+  if (!shared) GTEST_SKIP() << "../shared/levels is not there";
+  EXPECT_EQ(against("sky", import_level(*shared / "librequake/lqdm11.obj", {.metres_per_unit = 0.03125})), "");
+  EXPECT_GT(only_finding("sky", import_level(*shared / "vr-gallery/vr-gallery.glb")).position[1], 3);
+  const auto doorways = run_check("sky", import_level(*shared / "godot-demos/room.glb")).findings;
+  EXPECT_EQ(doorways.size(), 4U);
+  for (const Finding& doorway : doorways) EXPECT_NEAR(glm::length(on_ground(position_of(doorway))), 5, 0.2);
+}
+
+}  // namespace snag::fixtures

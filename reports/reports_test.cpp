@@ -1,0 +1,80 @@
+#include "reports/reports.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/testing/project.hpp"
+
+namespace snag::fixtures {
+namespace {
+
+const std::string hostile = "<script>alert(1)</script>\"'&[x](y)|\x1b[2J\xff";
+
+Results sample_results(size_t scenes, size_t findings) {
+  Results results{.folder = "out"};
+  for (size_t s = 0; s < scenes; ++s) {
+    CheckResult check{.id = s % 2 == 0 ? "sky" : "edging", .status = Status::fail, .samples = 9, .sample_noun = "ray"};
+    for (size_t f = 0; f < findings; ++f)
+      check.findings.push_back({.id = std::to_string(f), .state = f == 1 ? State::waived : State::fresh, .message = "a hole", .position = {static_cast<double>(f), 0, 0},
+                                .source = {"a b.plan.toml", 3, 4}, .pin = Pin()});
+    check.figures = {{"heat.png", "shot 1", "before.png", "after.png", 1}};
+    results.scenes.push_back({.name = fmt::format("scene{}", s), .source = "a b.plan.toml", .status = Status::fail, .checks = {check},
+                              .floor_plans = {{"floor.png", "plan"}}, .command = "snag check x", .order = s});
+  }
+  return results;
+}
+
+/// Runs `script` in the report, in headless Chromium, and returns the page's title afterwards.
+std::string title_after(const Results& results, const std::string& script) {
+  const Project project;
+  project.write("index.html", html_report(results) + "<script>const $ = (s) => document.querySelector(s);" + script + "</script>");
+  const std::string page = project.expect(0, "chromium --headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update "
+                                             "--user-data-dir=profile $([ $(id -u) = 0 ] && echo --no-sandbox) --dump-dom \"file://$PWD/index.html\" 2>/dev/null");
+  const size_t start = page.find("<title>") + 7;
+  return page.substr(start, page.find("</title>") - start);
+}
+
+}  // namespace
+
+TEST(Reports, UsersTextStaysTextInEveryOne) {
+  Results results = sample_results(1, 1);
+  results.scenes[0].name = results.scenes[0].checks[0].findings[0].message = results.scenes[0].command = hostile;
+  for (const std::string& report : {html_report(results), junit_report(results), markdown_report(results)})
+    EXPECT_EQ(report.find("<script>alert"), std::string::npos);
+  EXPECT_EQ(markdown_report(results).find("[x](y)"), std::string::npos);
+  for (const std::string& report : {terminal_scene(results.scenes[0], false), junit_report(results), html_report(results), sarif_report(results), to_json(results)})
+    EXPECT_EQ(report.find_first_of("\x1b\xff"), std::string::npos);
+}
+
+TEST(Reports, TheTerminalSpeaksAsACompilerDoesAndSarifHasTheLine) {
+  const Results results = sample_results(1, 1);
+  EXPECT_TRUE(says(terminal_scene(results.scenes[0], false), "a b.plan.toml:3:4: error: a hole [sky]\n"));
+  EXPECT_TRUE(says(sarif_report(results), R"("uri": "a%20b.plan.toml")"));
+  EXPECT_TRUE(says(sarif_report(results), R"("startLine": 3)"));
+}
+
+TEST(Reports, ResultsReadBackWholeAndAnEarlierRunGivesNewFixedAndATrend) {
+  Results results = sample_results(2, 2);
+  EXPECT_EQ(to_json(results_from_json(to_json(results), "r")), to_json(results));
+  hold_against(results, sample_results(1, 3));
+  EXPECT_EQ(results.fixed.size(), 1U);
+  EXPECT_FALSE(results.scenes[0].checks[0].findings[0].introduced);
+  EXPECT_TRUE(results.scenes[1].checks[0].findings[0].introduced);
+  EXPECT_TRUE(says(html_report(results), "Findings: 4, from 3"));
+}
+
+TEST(Browser, FiltersKeysViewsAndCommandsWorkWithTenThousandFindings) {
+  if (Project().run("command -v chromium").status != 0) GTEST_SKIP() << "Chromium is not installed";
+  EXPECT_EQ(title_after(sample_results(1000, 10), R"js(
+    const seen = [];
+    const set = (id, value) => { $(id).value = value; $(id).dispatchEvent(new Event("input", {bubbles: true})); };
+    const count = () => seen.push(document.querySelectorAll(".scene:not([hidden]) .finding:not([hidden])").length);
+    count(); set("#check-filter", "edging"); count(); set("#state-filter", "waived"); count(); set("#scene-filter", "scene999"); count();
+    document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "j", bubbles: true}));
+    seen.push(document.activeElement.id);
+    $("button[data-view=heat]").click(); seen.push(getComputedStyle($(".heat")).display);
+    $("button[data-copy]").click(); seen.push($("#toast").textContent);
+    document.title = seen.join();)js"),
+            "10000,5000,500,1,f-999-1,block,snag check x");
+}
+
+}  // namespace snag::fixtures
