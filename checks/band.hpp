@@ -1,6 +1,7 @@
 #pragma once
 
-// What the edging checks agree is a band: a part with the role `edging`, or rows of a wall's picture.
+// What the edging checks agree is a band: a part with the role `edging`, or rows of a wall's
+// picture.
 
 #include "harness/check/check.hpp"
 
@@ -15,7 +16,8 @@ inline double painted_share(const Face& face, const PaintedBand& band, const Vec
   return (face.part->mesh.uv_at(face.index, point).y - band.foot_v) / (band.top_v - band.foot_v);
 }
 
-inline const std::string no_band_reason = "no part has the role 'edging', and no wall has a painted band";
+inline const std::string no_band_reason =
+    "no part has the role 'edging', and no wall has a painted band";
 
 /// The first upward face of the structure under `point`, within `depth_m`.
 inline std::optional<Hit> floor_under(const Survey& survey, const Vec3& point, double depth_m) {
@@ -25,7 +27,8 @@ inline std::optional<Hit> floor_under(const Survey& survey, const Vec3& point, d
 
 /// The height of the plane that `floor` lies in, at `point`.
 inline double plane_y(const Hit& floor, const Vec3& point) {
-  return floor.position.y - glm::dot(on_ground(point - floor.position), on_ground(floor.normal)) / floor.normal.y;
+  return floor.position.y -
+         glm::dot(on_ground(point - floor.position), on_ground(floor.normal)) / floor.normal.y;
 }
 
 }  // namespace snag

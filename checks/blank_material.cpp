@@ -10,12 +10,16 @@ namespace {
 
 /// Whether the part, drawn alone, leaves the picture as it was from every side.
 bool draws_nothing(const Level& level, const Part& part) {
-  const Level alone{.parts = {part}, .materials = level.materials, .atmosphere = {.vignette = 0}, .walked = false};
+  const Level alone{.parts = {part},
+                    .materials = level.materials,
+                    .atmosphere = {.vignette = 0},
+                    .walked = false};
   const Survey survey(alone);
   const Studio studio(survey);
   const Box box = part.mesh.bounds();
   for (int i = 0; i < 6; ++i) {
-    Camera camera = camera_towards("", box.centre() + sphere_direction(i, 6) * glm::length(box.size()), box.centre());
+    Camera camera = camera_towards(
+        "", box.centre() + sphere_direction(i, 6) * glm::length(box.size()), box.centre());
     camera.width_px = camera.height_px = 128;
     const Image image = studio.photograph(camera, false);
     if (std::ranges::count(image.pixels, image.pixels[0]) != std::ssize(image.pixels)) return false;
@@ -27,18 +31,29 @@ bool draws_nothing(const Level& level, const Part& part) {
 std::string blank_reason(const Level& level, const Part& part, const Material& material) {
   static const std::regex sampler(R"(\buniform\s+sampler2D\s+(\w+))");
   static const std::regex can_vanish(R"(\bdiscard\s*;|\.alpha\b)");
-  if (material.texture && part.mesh.uvs.empty()) return "has a texture that is never bound, as the mesh has no texture coordinates";
+  if (material.texture && part.mesh.uvs.empty())
+    return "has a texture that is never bound, as the mesh has no texture coordinates";
   if (const auto& shader = material.shader; shader && !shader->files.at(0).ends_with(".gdshader")) {
-    if (std::smatch found; std::regex_search(shader->code, found, sampler)) return fmt::format("declares the texture '{}', which nothing binds", found[1].str());
-    return std::regex_search(shader->code, can_vanish) && draws_nothing(level, part) ? "changes no pixel: its shader discards them all" : "";
+    if (std::smatch found; std::regex_search(shader->code, found, sampler))
+      return fmt::format("declares the texture '{}', which nothing binds", found[1].str());
+    return std::regex_search(shader->code, can_vanish) && draws_nothing(level, part)
+               ? "changes no pixel: its shader discards them all"
+               : "";
   }
   if (material.alpha == Alpha::opaque || material.glow != Vec3(0)) return "";
   double most = material.opacity;
-  if (material.texture) most *= std::ranges::max(material.texture->image().pixels, {}, [](const Pixel& pixel) { return pixel.a; }).a / 255.0;
-  return most < (material.alpha == Alpha::masked ? material.cutoff : 0.004) ? "changes no pixel: it is wholly transparent" : "";
+  if (material.texture)
+    most *= std::ranges::max(material.texture->image().pixels, {},
+                             [](const Pixel& pixel) { return pixel.a; })
+                .a /
+            255.0;
+  return most < (material.alpha == Alpha::masked ? material.cutoff : 0.004)
+             ? "changes no pixel: it is wholly transparent"
+             : "";
 }
 
-/// Whether any of a part faces open air, rather than the inside of something or a surface against it.
+/// Whether any of a part faces open air, rather than the inside of something or a surface against
+/// it.
 bool is_exposed(const Survey& survey, const Part& part) {
   bool exposed = false;
   const double spacing_m = glm::length(part.mesh.bounds().size()) / 8;
@@ -47,8 +62,10 @@ bool is_exposed(const Survey& survey, const Part& part) {
     if (triangle.area() < 1e-12) continue;
     const bool both_sides = survey.level().materials[part.mesh.materials[i]].double_sided;
     for_each_sample(triangle, spacing_m, [&](const Vec3& point) {
-      for (const Vec3& out : {triangle.normal(), both_sides ? -triangle.normal() : triangle.normal()}) {
-        const auto hit = survey.sight().first_hit({point - out * 1e-4, out}, [&](const Face& face) { return face.part != &part; });
+      for (const Vec3& out :
+           {triangle.normal(), both_sides ? -triangle.normal() : triangle.normal()}) {
+        const auto hit = survey.sight().first_hit(
+            {point - out * 1e-4, out}, [&](const Face& face) { return face.part != &part; });
         exposed = exposed || !hit || (hit->shows() && hit->distance_m > 0.02);
       }
     });
@@ -63,7 +80,12 @@ Outcome run(const Survey& survey, const Settings& /*settings*/) {
   std::map<std::pair<MaterialId, bool>, std::vector<const Part*>> blank;
   const auto add = [&](const std::string& message, const std::vector<const Part*>& parts) {
     const Box bounds = parts[0]->mesh.bounds();
-    outcome.defects.push_back({.message = message, .position = bounds.centre(), .parts = parts, .measured = static_cast<double>(parts.size()), .unit = "parts", .bounds = bounds});
+    outcome.defects.push_back({.message = message,
+                               .position = bounds.centre(),
+                               .parts = parts,
+                               .measured = static_cast<double>(parts.size()),
+                               .unit = "parts",
+                               .bounds = bounds});
   };
   for (const Part& part : level.parts) {
     if (!part.drawn() || part.mesh.size() == 0) continue;
@@ -72,15 +94,23 @@ Outcome run(const Survey& survey, const Settings& /*settings*/) {
       const Material& material = level.materials[part.mesh.materials[i]];
       const std::pair key(part.mesh.materials[i], part.mesh.uvs.empty());
       if (!reasons.contains(key)) reasons[key] = blank_reason(level, part, material);
-      if (!reasons[key].empty() && (blank[key].empty() || blank[key].back() != &part)) blank[key].push_back(&part);
+      if (!reasons[key].empty() && (blank[key].empty() || blank[key].back() != &part))
+        blank[key].push_back(&part);
       // A plain colour cannot fail, so it is no measurement.
-      outcome.samples += material.texture || material.shader || material.alpha != Alpha::opaque ? 1 : 0;
+      outcome.samples +=
+          material.texture || material.shader || material.alpha != Alpha::opaque ? 1 : 0;
     }
-    if (part.role != Role::lettering && part.role != Role::label && part.role != Role::sign) continue;
+    if (part.role != Role::lettering && part.role != Role::label && part.role != Role::sign)
+      continue;
     ++outcome.samples;
-    if (!is_exposed(survey, part)) add(part.name + " is drawn but changes no pixel: it is buried in what it is on, or faces it", {&part});
+    if (!is_exposed(survey, part))
+      add(part.name + " is drawn but changes no pixel: it is buried in what it is on, or faces it",
+          {&part});
   }
-  for (const auto& [key, parts] : blank) add(fmt::format("the material '{}' of {} {}", level.materials[key.first].name, part_list(parts), reasons[key]), parts);
+  for (const auto& [key, parts] : blank)
+    add(fmt::format("the material '{}' of {} {}", level.materials[key.first].name, part_list(parts),
+                    reasons[key]),
+        parts);
   outcome.skip_reason = "every material is a plain colour";
   return outcome;
 }
@@ -88,17 +118,19 @@ Outcome run(const Survey& survey, const Settings& /*settings*/) {
 }  // namespace
 
 Check blank_material_check() {
-  return {
-      .id = "blank-material",
-      .summary = "Everything that is drawn shows",
-      .explanation =
-          "Finds parts that are drawn but change no pixel: a wholly transparent material, a shader that discards "
-          "everything, or lettering, a label or a sign that is buried in what it is on. Also finds textures that are "
-          "declared and never bound: on a mesh with no texture coordinates, or as a sampler in a GLSL surface shader. "
-          "A Godot shader's samplers are bound by the engine, so pass.",
-      .sample_noun = "surface",
-      .yields_to = {"label-fit", "sign-placement"},
-      .run = run};
+  return {.id = "blank-material",
+          .summary = "Everything that is drawn shows",
+          .explanation =
+              "Finds parts that are drawn but change no pixel: a wholly transparent material, a "
+              "shader that discards "
+              "everything, or lettering, a label or a sign that is buried in what it is on. Also "
+              "finds textures that are "
+              "declared and never bound: on a mesh with no texture coordinates, or as a sampler in "
+              "a GLSL surface shader. "
+              "A Godot shader's samplers are bound by the engine, so pass.",
+          .sample_noun = "surface",
+          .yields_to = {"label-fit", "sign-placement"},
+          .run = run};
 }
 
 }  // namespace snag

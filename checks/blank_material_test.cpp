@@ -6,19 +6,25 @@ TEST(BlankMaterial, WhatCannotShowFailsAndGlassDoesNot) {
   const auto with = [](const Material& material, bool has_uvs = true) {
     Level level = box_room();
     level.materials.push_back(material);
-    Mesh& mesh = add_box(level, "box", box_around(up, 0.3), Role::prop, level.materials.size() - 1).mesh;
+    Mesh& mesh =
+        add_box(level, "box", box_around(up, 0.3), Role::prop, level.materials.size() - 1).mesh;
     if (!has_uvs) mesh.uvs.clear();
     return against("blank-material", level);
   };
-  const auto shader = [](const std::string& code) { return Material{.shader = SurfaceShader{{"a.glsl"}, code}}; };
+  const auto shader = [](const std::string& code) {
+    return Material{.shader = SurfaceShader{{"a.glsl"}, code}};
+  };
   const auto picture = std::make_shared<Texture>(0, [] { return Image(2, 2); });
   EXPECT_EQ(with({.opacity = 0.1, .alpha = Alpha::blended}), "");
   EXPECT_EQ(with({.texture = picture}), "");
   EXPECT_EQ(with(shader("void surface(inout Surface s) { if (s.position.y > 1.0) discard; }")), "");
   EXPECT_TRUE(says(with({.opacity = 0.4, .alpha = Alpha::masked}), "wholly transparent"));
   EXPECT_TRUE(says(with({.texture = picture}, false), "never bound"));
-  EXPECT_TRUE(says(with(shader("void surface(inout Surface s) { if (s.position.y > 0.0) discard; }")), "discards them all"));
-  EXPECT_TRUE(says(with(shader("uniform sampler2D rust; void surface(inout Surface s) {}")), "'rust'"));
+  EXPECT_TRUE(
+      says(with(shader("void surface(inout Surface s) { if (s.position.y > 0.0) discard; }")),
+           "discards them all"));
+  EXPECT_TRUE(
+      says(with(shader("uniform sampler2D rust; void surface(inout Surface s) {}")), "'rust'"));
 }
 
 TEST(BlankMaterial, LetteringBuriedInItsHostFails) {

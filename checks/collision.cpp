@@ -21,18 +21,25 @@ struct Station {
 };
 
 /// The floor from which a player could walk into this section of a face, if there is any.
-std::optional<Stand> floor_before(const Survey& survey, const Vec3& low, const Vec3& high, const Vec3& normal) {
+std::optional<Stand> floor_before(const Survey& survey, const Vec3& low, const Vec3& high,
+                                  const Vec3& normal) {
   const Player& player = survey.level().player;
   const double waist_m = std::max(player.step_m + 0.1, 0.4 * player.height_m);
-  const auto stand = survey.ground().nearest(on_ground(low + normal * (player.radius_m + 0.05)), 0.2, low.y - waist_m, high.y - waist_m);
+  const auto stand = survey.ground().nearest(on_ground(low + normal * (player.radius_m + 0.05)),
+                                             0.2, low.y - waist_m, high.y - waist_m);
   if (!stand) return std::nullopt;
-  const Ray approach = ray_between(stand->position + up * waist_m, at_height(on_ground(low + normal * 0.01), stand->position.y + waist_m));
-  return survey.collision().first_hit(approach) || survey.drawn().first_hit(approach, is_structure) ? std::nullopt : stand;
+  const Ray approach =
+      ray_between(stand->position + up * waist_m,
+                  at_height(on_ground(low + normal * 0.01), stand->position.y + waist_m));
+  return survey.collision().first_hit(approach) || survey.drawn().first_hit(approach, is_structure)
+             ? std::nullopt
+             : stand;
 }
 
 /// Reads the upright faces of `own` against `other`, at every height of a player's body.
-std::vector<Station> unmatched_stations(const Survey& survey, const RayScene& own, const FaceFilter& wanted,
-                                        const RayScene& other, double tolerance_m, std::atomic<uint64_t>& samples) {
+std::vector<Station> unmatched_stations(const Survey& survey, const RayScene& own,
+                                        const FaceFilter& wanted, const RayScene& other,
+                                        double tolerance_m, std::atomic<uint64_t>& samples) {
   const Player& player = survey.level().player;
   return parallel_gather<Station>(own.faces().size(), [&](size_t i, std::vector<Station>& out) {
     const Face& face = own.faces()[i];
@@ -49,9 +56,17 @@ std::vector<Station> unmatched_stations(const Survey& survey, const RayScene& ow
         }
         return false;
       };
-      if (at_some_height(0.05, [&](const Vec3& point) { return other.first_hit({point + normal * tolerance_m, -normal, 2 * tolerance_m}).has_value(); })) return;
-      const auto is_above_floor = [&](const Face& near) { return near.triangle().bounds().max.y > foot.y + 0.12; };
-      const bool near = at_some_height(0.2, [&](const Vec3& point) { return other.nearest(point, tolerance_m, is_above_floor).has_value(); });
+      if (at_some_height(0.05, [&](const Vec3& point) {
+            return other.first_hit({point + normal * tolerance_m, -normal, 2 * tolerance_m})
+                .has_value();
+          }))
+        return;
+      const auto is_above_floor = [&](const Face& near) {
+        return near.triangle().bounds().max.y > foot.y + 0.12;
+      };
+      const bool near = at_some_height(0.2, [&](const Vec3& point) {
+        return other.nearest(point, tolerance_m, is_above_floor).has_value();
+      });
       out.push_back({foot, normal, face.part, !near});
     };
     const Vec3 normal = glm::normalize(without(triangle.normal(), up));
@@ -78,16 +93,24 @@ double length_of(const std::vector<Station>& stretch) {
   return static_cast<double>(best) * station_m;
 }
 
-void add_wall_defects(const std::vector<Station>& stations, const char* wording, double least_m, double tolerance_m, Outcome& outcome) {
-  const auto joined = [](const Station& a, const Station& b) { return a.part == b.part || glm::distance(a.position, b.position) < 0.35; };
+void add_wall_defects(const std::vector<Station>& stations, const char* wording, double least_m,
+                      double tolerance_m, Outcome& outcome) {
+  const auto joined = [](const Station& a, const Station& b) {
+    return a.part == b.part || glm::distance(a.position, b.position) < 0.35;
+  };
   for (const auto& stretch : cluster_items<Station>(stations, 2, joined)) {
     const double length_m = length_of(stretch);
     if (std::ranges::none_of(stretch, &Station::far_off) || length_m < least_m) continue;
     const Station& middle = middle_of(stretch);
-    Defect defect{.position = middle.position + up, .parts = {middle.part}, .measured = length_m, .limit = tolerance_m,
-                  .bounds = bounds_of(stretch), .eye = middle.position + middle.normal * 0.5 + up * 1.6};
+    Defect defect{.position = middle.position + up,
+                  .parts = {middle.part},
+                  .measured = length_m,
+                  .limit = tolerance_m,
+                  .bounds = bounds_of(stretch),
+                  .eye = middle.position + middle.normal * 0.5 + up * 1.6};
     for (const Station& station : stretch) add_once(defect.parts, station.part);
-    defect.message = fmt::format(fmt::runtime(wording), part_list(defect.parts), length_text(length_m));
+    defect.message =
+        fmt::format(fmt::runtime(wording), part_list(defect.parts), length_text(length_m));
     outcome.defects.push_back(defect);
   }
 }
@@ -108,16 +131,22 @@ std::optional<Probe> probe(const Survey& survey, const Vec3& floor, double limit
   const Ray down{floor + up * step_m, -up, step_m + 1};
   const auto solid = survey.collision().first_hit(down);
   const auto drawn = survey.drawn().first_shown(down, [&](const Face& face) {
-    return is_structure(face) || (solid && face.part->role == Role::prop && solid->face->part->role == Role::collision &&
-                                  face.triangle().bounds().max.y < solid->position.y + limit_m) || face.part->solid;
+    return is_structure(face) ||
+           (solid && face.part->role == Role::prop && solid->face->part->role == Role::collision &&
+            face.triangle().bounds().max.y < solid->position.y + limit_m) ||
+           face.part->solid;
   });
-  if (!solid) return drawn ? std::optional(Probe{drawn->position, Mismatch::no_collision, drawn->face->part}) : std::nullopt;
+  if (!solid)
+    return drawn ? std::optional(Probe{drawn->position, Mismatch::no_collision, drawn->face->part})
+                 : std::nullopt;
   if (solid->face->part->role == Role::blocker) return std::nullopt;
   if (!drawn) return Probe{solid->position, Mismatch::not_drawn, solid->face->part};
   const double off_m = solid->position.y - drawn->position.y;
-  const bool ramp_for_steps = std::abs(solid->normal.y - drawn->normal.y) > 0.01 && std::abs(off_m) <= step_m;
+  const bool ramp_for_steps =
+      std::abs(solid->normal.y - drawn->normal.y) > 0.01 && std::abs(off_m) <= step_m;
   if (std::abs(off_m) <= limit_m || ramp_for_steps) return std::nullopt;
-  return Probe{drawn->position, Mismatch::other_height, off_m > 0 ? solid->face->part : drawn->face->part, off_m};
+  return Probe{drawn->position, Mismatch::other_height,
+               off_m > 0 ? solid->face->part : drawn->face->part, off_m};
 }
 
 /// A mismatch counts only where it is as wide as a foot: slits and grooves are stepped over.
@@ -133,20 +162,27 @@ bool is_broad(const Survey& survey, const Probe& middle, const Vec3& floor, doub
 Defect floor_defect(const std::vector<Probe>& patch, double cell_m, double limit_m) {
   const double area_m2 = static_cast<double>(patch.size()) * cell_m * cell_m;
   const Probe& middle = middle_of(patch);
-  Defect defect{.position = middle.position, .parts = {middle.part}, .measured = area_m2, .unit = "m²",
-                .bounds = bounds_of(patch), .details = {{"area", area_m2}}};
+  Defect defect{.position = middle.position,
+                .parts = {middle.part},
+                .measured = area_m2,
+                .unit = "m²",
+                .bounds = bounds_of(patch),
+                .details = {{"area", area_m2}}};
   for (const Probe& probe : patch) add_once(defect.parts, probe.part);
   const std::string parts = part_list(defect.parts);
   if (middle.mismatch == Mismatch::no_collision) {
-    defect.message = fmt::format("the player falls through {:.3g} m² of {}, which has no collision", area_m2, parts);
+    defect.message = fmt::format("the player falls through {:.3g} m² of {}, which has no collision",
+                                 area_m2, parts);
   } else if (middle.mismatch == Mismatch::not_drawn) {
-    defect.message = fmt::format("the player walks on air over {:.3g} m² of {}, where no floor is drawn", area_m2, parts);
+    defect.message = fmt::format(
+        "the player walks on air over {:.3g} m² of {}, where no floor is drawn", area_m2, parts);
   } else {
     defect.measured = std::abs(middle.off_m);
     defect.limit = limit_m;
     defect.unit = "m";
     defect.message = fmt::format("the floor collides {} {} where it is drawn, over {:.3g} m² of {}",
-                                 length_text(defect.measured), middle.off_m > 0 ? "above" : "below", area_m2, parts);
+                                 length_text(defect.measured), middle.off_m > 0 ? "above" : "below",
+                                 area_m2, parts);
   }
   return defect;
 }
@@ -156,17 +192,21 @@ void check_floors(const Survey& survey, double limit_m, Outcome& outcome) {
   struct Found : Probe {
     bool broad;
   };
-  const auto probes = parallel_gather<Found>(ground.raster.size(), [&](size_t cell, std::vector<Found>& out) {
-    for (const Ground::Storey& storey : ground.in_cell(cell)) {
-      const Vec3 floor = at_height(ground.raster.centre(cell), storey.floor_y);
-      if (const auto found = probe(survey, floor, limit_m)) out.push_back({*found, is_broad(survey, *found, floor, limit_m)});
-    }
-  });
+  const auto probes =
+      parallel_gather<Found>(ground.raster.size(), [&](size_t cell, std::vector<Found>& out) {
+        for (const Ground::Storey& storey : ground.in_cell(cell)) {
+          const Vec3 floor = at_height(ground.raster.centre(cell), storey.floor_y);
+          if (const auto found = probe(survey, floor, limit_m))
+            out.push_back({*found, is_broad(survey, *found, floor, limit_m)});
+        }
+      });
   outcome.samples += ground.storeys.size();
   const auto alike = [](const Found& a, const Found& b) { return a.mismatch == b.mismatch; };
-  for (const auto& patch : cluster_items<Found>(probes, std::max(0.45, 2.5 * ground.raster.cell_m), alike)) {
+  for (const auto& patch :
+       cluster_items<Found>(probes, std::max(0.45, 2.5 * ground.raster.cell_m), alike)) {
     if (std::ranges::any_of(patch, &Found::broad))
-      outcome.defects.push_back(floor_defect({patch.begin(), patch.end()}, ground.raster.cell_m, limit_m));
+      outcome.defects.push_back(
+          floor_defect({patch.begin(), patch.end()}, ground.raster.cell_m, limit_m));
   }
 }
 
@@ -178,7 +218,9 @@ bool shell_collides(const Survey& survey) {
     for (const Vec3& way : {-up, Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1), Vec3(0, 0, -1)}) {
       const auto drawn = survey.drawn().first_shown({spots[i].eye(1), way});
       const bool is_large = drawn && glm::length(drawn->face->part->mesh.bounds().size()) > 1.5;
-      if (is_large && is_structure(*drawn->face) && survey.collision().nearest(drawn->position, 0.5)) return true;
+      if (is_large && is_structure(*drawn->face) &&
+          survey.collision().nearest(drawn->position, 0.5))
+        return true;
     }
   }
   return false;
@@ -191,18 +233,23 @@ Outcome run(const Survey& survey, const Settings& settings) {
   std::atomic<uint64_t> samples = 0;
   const double tolerance_m = settings.number("wall_tolerance");
   const auto is_not_door = [](const Face& face) { return face.part->kind != "door"; };
-  add_wall_defects(unmatched_stations(survey, survey.bare_rock(), is_not_door, survey.drawn(), tolerance_m, samples),
-                   "{} makes an invisible wall {} long; trim it, or give it the role 'blocker'", 0, tolerance_m, outcome);
+  add_wall_defects(unmatched_stations(survey, survey.bare_rock(), is_not_door, survey.drawn(),
+                                      tolerance_m, samples),
+                   "{} makes an invisible wall {} long; trim it, or give it the role 'blocker'", 0,
+                   tolerance_m, outcome);
   if (shell_collides(survey)) {
     const auto is_wall = [&](const Face& face) {
-      return is_structure(face) && !face.part->solid && face.material->alpha == Alpha::opaque && !survey.is_twinned(face);
+      return is_structure(face) && !face.part->solid && face.material->alpha == Alpha::opaque &&
+             !survey.is_twinned(face);
     };
-    add_wall_defects(unmatched_stations(survey, survey.drawn(), is_wall, survey.collision(), tolerance_m, samples),
+    add_wall_defects(unmatched_stations(survey, survey.drawn(), is_wall, survey.collision(),
+                                        tolerance_m, samples),
                      "the player passes through {} for {}: it is drawn but has no collision",
                      2 * survey.level().player.radius_m, tolerance_m, outcome);
     check_floors(survey, settings.number("floor_tolerance"), outcome);
   } else {
-    outcome.defects.push_back({.message = "no floor or wall has collision, though other parts do; it may have been lost on export",
+    outcome.defects.push_back({.message = "no floor or wall has collision, though other parts do; "
+                                          "it may have been lost on export",
                                .position = survey.ground().spots.front().position,
                                .severity = Severity::warning});
   }
@@ -213,19 +260,28 @@ Outcome run(const Survey& survey, const Settings& settings) {
 }  // namespace
 
 Check collision_check() {
-  return {
-      .id = "collision",
-      .summary = "What is drawn and what collides agree",
-      .explanation =
-          "Wherever a player can get to, collision is held against what is drawn, both ways: invisible walls, walls "
-          "and floors that the player passes through, and floors that collide at another height than they are drawn.\n\n"
-          "A ramp laid over stairs, a box round a table, a slit narrower than a foot, a prop or a door with no "
-          "collider, and any part with the role `blocker` all pass. The check is skipped where a level has no collision.",
-      .sample_noun = "point",
-      .settings = {{"wall_tolerance", {0.3}, {0.01, 5}, "Metres between a drawn wall and its collision"},
-                   {"floor_tolerance", {0.06}, {0.001, 5}, "Metres between a drawn floor and its collision"}},
-      .yields_to = {"sky"},
-      .run = run};
+  return {.id = "collision",
+          .summary = "What is drawn and what collides agree",
+          .explanation =
+              "Wherever a player can get to, collision is held against what is drawn, both ways: "
+              "invisible walls, walls "
+              "and floors that the player passes through, and floors that collide at another "
+              "height than they are drawn.\n\n"
+              "A ramp laid over stairs, a box round a table, a slit narrower than a foot, a prop "
+              "or a door with no "
+              "collider, and any part with the role `blocker` all pass. The check is skipped where "
+              "a level has no collision.",
+          .sample_noun = "point",
+          .settings = {{"wall_tolerance",
+                        {0.3},
+                        {0.01, 5},
+                        "Metres between a drawn wall and its collision"},
+                       {"floor_tolerance",
+                        {0.06},
+                        {0.001, 5},
+                        "Metres between a drawn floor and its collision"}},
+          .yields_to = {"sky"},
+          .run = run};
 }
 
 }  // namespace snag

@@ -14,9 +14,12 @@ TEST(Collision, ALongColliderIsOneInvisibleWallUnlessItIsABlocker) {
 
 TEST(Collision, ARampOverStairsAndABoxRoundATablePass) {
   Level level = with_collision(box_room());
-  for (int i = 0; i < 5; ++i) add_box(level, "step", {{0.3 * i, 0, -2}, {2, 0.18 * (i + 1), 0}}, Role::structure, grey);
-  add_quad(level, "ramp", {{-0.3, 0, 0}, {1.2, 0.9, 0}, {1.2, 0.9, -2}, {-0.3, 0, -2}}).role = Role::collision;
-  add_quad(level, "ramp's side", {{-0.3, 0, 0}, {2, 0, 0}, {2, 0.9, 0}, {1.2, 0.9, 0}}).role = Role::collision;
+  for (int i = 0; i < 5; ++i)
+    add_box(level, "step", {{0.3 * i, 0, -2}, {2, 0.18 * (i + 1), 0}}, Role::structure, grey);
+  add_quad(level, "ramp", {{-0.3, 0, 0}, {1.2, 0.9, 0}, {1.2, 0.9, -2}, {-0.3, 0, -2}}).role =
+      Role::collision;
+  add_quad(level, "ramp's side", {{-0.3, 0, 0}, {2, 0, 0}, {2, 0.9, 0}, {1.2, 0.9, 0}}).role =
+      Role::collision;
   add_box(level, "landing", {{1.2, 0, -2}, {2, 0.9, 0}}, Role::collision);
   add_box(level, "table", {{-2, 0.7, 1}, {-0.8, 0.75, 2}});
   add_box(level, "table's box", {{-2, 0, 1}, {-0.8, 0.75, 2}}, Role::collision);
@@ -36,7 +39,9 @@ TEST(Collision, AHoleInTheFloorCountsButASlitDoesNot) {
 }
 
 TEST(Collision, AWallWithoutAndAFloorAtAnotherHeight) {
-  EXPECT_TRUE(says(only_finding("collision", without(with_collision(box_room()), "rock/wall/east")).message, "passes through wall/east"));
+  EXPECT_TRUE(
+      says(only_finding("collision", without(with_collision(box_room()), "rock/wall/east")).message,
+           "passes through wall/east"));
   for (const double off_m : {0.15, -0.15, 0.5}) {
     Level level = with_collision(box_room());
     part_named(level, "rock/floor").mesh.transform(placement(up * off_m));

@@ -33,11 +33,18 @@ TEST(Edging, OnAStairTheBandMayFollowTheRiserFeetOrTheTreadsButNotTheNosings) {
   const std::string stair = ramp_plan + "legend.v = { kind = 'stair' }\n";
   EXPECT_EQ(against("edging", plan_level(stair)), "");
   EXPECT_EQ(against("edging", plan_level("stair_edging = 'steps'\n" + stair)), "");
-  EXPECT_TRUE(says(against("edging", plan_level(stair + "[[damage]]\naction = 'move'\npart = 'edging/3,2/west'\nby = [0, 0.18, 0]")), "above the floor"));
+  EXPECT_TRUE(says(
+      against(
+          "edging",
+          plan_level(stair +
+                     "[[damage]]\naction = 'move'\npart = 'edging/3,2/west'\nby = [0, 0.18, 0]")),
+      "above the floor"));
 }
 
 TEST(Edging, ArcsAreMeasured) {
-  const Level level = plan_level(ramp_plan + "legend.v = { kind = 'ramp' }\n[[damage]]\naction = 'swap'\npart = 'wall/1,4/arc'\nmaterial = 'wall'");
+  const Level level = plan_level(ramp_plan +
+                                 "legend.v = { kind = 'ramp' }\n[[damage]]\naction = 'swap'\npart "
+                                 "= 'wall/1,4/arc'\nmaterial = 'wall'");
   EXPECT_NEAR(only_finding("edging", level).measured, 1.85 * pi / 2, 0.35);
 }
 

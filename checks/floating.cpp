@@ -14,7 +14,8 @@ struct Contact {
 };
 
 /// The nearest approach to `prop` of each other drawn part that comes within `reach_m`.
-std::vector<Contact> contacts_of(const Survey& survey, const Prop& prop, double reach_m, double enough_m) {
+std::vector<Contact> contacts_of(const Survey& survey, const Prop& prop, double reach_m,
+                                 double enough_m) {
   std::vector<const Face*> near;
   survey.drawn().for_each_in(prop.bounds.grown(reach_m), [&](const Face& face) {
     if (face.part != prop.part) near.push_back(&face);
@@ -22,14 +23,16 @@ std::vector<Contact> contacts_of(const Survey& survey, const Prop& prop, double 
   std::ranges::sort(near);
   std::vector<Contact> contacts;
   for (const Face* face : near) {
-    if (contacts.empty() || contacts.back().part != face->part) contacts.push_back({face->part, reach_m});
+    if (contacts.empty() || contacts.back().part != face->part)
+      contacts.push_back({face->part, reach_m});
     Contact& contact = contacts.back();
     const Triangle other = face->triangle();
     for (const Triangle& own : prop.triangles) {
       if (contact.gap_m < enough_m) break;
       if (!own.bounds().grown(contact.gap_m).overlaps(other.bounds())) continue;
       const auto [on_prop, on_other] = closest_between(own, other);
-      if (const double gap_m = glm::distance(on_prop, on_other); gap_m < contact.gap_m) contact = {face->part, gap_m, on_prop};
+      if (const double gap_m = glm::distance(on_prop, on_other); gap_m < contact.gap_m)
+        contact = {face->part, gap_m, on_prop};
     }
   }
   std::erase_if(contacts, [&](const Contact& contact) { return contact.gap_m >= reach_m; });
@@ -37,13 +40,18 @@ std::vector<Contact> contacts_of(const Survey& survey, const Prop& prop, double 
 }
 
 /// The gap under a group of props or, where that is a long way, to whatever is nearest.
-Contact gap_of(const Survey& survey, const std::vector<const Prop*>& group, const std::vector<const Part*>& parts) {
+Contact gap_of(const Survey& survey, const std::vector<const Prop*>& group,
+               const std::vector<const Part*>& parts) {
   constexpr double near_m = 0.5;
-  const auto is_other = [&](const Part* part) { return std::ranges::find(parts, part) == parts.end(); };
+  const auto is_other = [&](const Part* part) {
+    return std::ranges::find(parts, part) == parts.end();
+  };
   Contact drop{.position = group[0]->bounds.centre()};
   for (const Vec3& foot : feet_of(*group[0])) {
-    const auto under = survey.drawn().first_shown({foot, -up}, [&](const Face& face) { return is_other(face.part); });
-    if (under && under->distance_m < drop.gap_m) drop = {under->face->part, under->distance_m, foot};
+    const auto under = survey.drawn().first_shown(
+        {foot, -up}, [&](const Face& face) { return is_other(face.part); });
+    if (under && under->distance_m < drop.gap_m)
+      drop = {under->face->part, under->distance_m, foot};
   }
   Contact best = drop;
   for (const Prop* prop : group) {
@@ -70,13 +78,15 @@ Defect unheld(const Survey& survey, std::vector<const Prop*> group, double limit
     return defect;
   }
   defect.measured = gap.gap_m;
-  defect.message = fmt::format("{} {} from {}, and nothing else holds it", subject, length_text(gap.gap_m), gap.part->name);
+  defect.message = fmt::format("{} {} from {}, and nothing else holds it", subject,
+                               length_text(gap.gap_m), gap.part->name);
   defect.parts.push_back(gap.part);
   return defect;
 }
 
 /// A flat-bottomed prop on a slope that touches only uphill, so that its middle is in the air.
-std::optional<Defect> perched(const Survey& survey, const Prop& prop, const std::vector<Contact>& contacts, double limit_m) {
+std::optional<Defect> perched(const Survey& survey, const Prop& prop,
+                              const std::vector<Contact>& contacts, double limit_m) {
   const auto feet = feet_of(prop);
   Vec3 middle{0};
   Contact widest{.gap_m = 0};
@@ -86,15 +96,17 @@ std::optional<Defect> perched(const Survey& survey, const Prop& prop, const std:
     if (!support || support->normal.y > std::cos(radians(3))) return std::nullopt;
     middle += foot / static_cast<double>(feet.size());
     narrowest_m = std::min(narrowest_m, foot.y - support->position.y);
-    if (foot.y - support->position.y > widest.gap_m) widest = {support->face->part, foot.y - support->position.y, foot};
+    if (foot.y - support->position.y > widest.gap_m)
+      widest = {support->face->part, foot.y - support->position.y, foot};
   }
   const auto under = support_under(survey, prop, middle);
   const auto is_on_the_slope = [&](const Contact& contact) { return contact.part == widest.part; };
-  if (feet.size() < 3 || !under || middle.y - under->position.y < limit_m || narrowest_m > 2 * limit_m ||
-      !std::ranges::all_of(contacts, is_on_the_slope))
+  if (feet.size() < 3 || !under || middle.y - under->position.y < limit_m ||
+      narrowest_m > 2 * limit_m || !std::ranges::all_of(contacts, is_on_the_slope))
     return std::nullopt;
-  return Defect{.message = fmt::format("{} touches {} only uphill, and is {} off it downhill; sink or tilt it",
-                                       prop.part->name, widest.part->name, length_text(widest.gap_m)),
+  return Defect{.message = fmt::format(
+                    "{} touches {} only uphill, and is {} off it downhill; sink or tilt it",
+                    prop.part->name, widest.part->name, length_text(widest.gap_m)),
                 .position = widest.position,
                 .parts = {prop.part, widest.part},
                 .measured = widest.gap_m,
@@ -108,9 +120,9 @@ Outcome run(const Survey& survey, const Settings& settings) {
   if (props.empty()) return skipped(no_props_reason);
   const double limit_m = settings.number("limit");
   const double touch_m = limit_m - 1e-4;
-  const auto contacts = parallel_gather<std::vector<Contact>>(props.size(), [&](size_t i, auto& out) {
-    out.push_back(contacts_of(survey, props[i], touch_m, touch_m));
-  });
+  const auto contacts = parallel_gather<std::vector<Contact>>(
+      props.size(),
+      [&](size_t i, auto& out) { out.push_back(contacts_of(survey, props[i], touch_m, touch_m)); });
 
   // Props that touch make a group, which is held if any of them touches anything but a prop.
   std::map<const Part*, size_t> indices;
@@ -118,7 +130,8 @@ Outcome run(const Survey& survey, const Settings& settings) {
   Groups touching(props.size() + 1);
   const size_t level = props.size();
   for (size_t i = 0; i < props.size(); ++i) {
-    for (const Contact& contact : contacts[i]) touching.join(i, indices.contains(contact.part) ? indices[contact.part] : level);
+    for (const Contact& contact : contacts[i])
+      touching.join(i, indices.contains(contact.part) ? indices[contact.part] : level);
   }
   Outcome outcome{.samples = props.size()};
   for (const Group& group : touching.all()) {
@@ -127,7 +140,8 @@ Outcome run(const Survey& survey, const Settings& settings) {
       if (i == level) continue;
       members.push_back(&props[i]);
       if (group.back() != level) continue;
-      if (const auto defect = perched(survey, props[i], contacts[i], limit_m)) outcome.defects.push_back(*defect);
+      if (const auto defect = perched(survey, props[i], contacts[i], limit_m))
+        outcome.defects.push_back(*defect);
     }
     if (group.back() != level) outcome.defects.push_back(unheld(survey, members, limit_m));
   }
@@ -141,7 +155,8 @@ Check floating_check() {
       .id = "floating",
       .summary = "Every prop touches something that holds it",
       .explanation =
-          "A prop is held if it touches a floor, wall or ceiling, or another prop that is held. Props that touch "
+          "A prop is held if it touches a floor, wall or ceiling, or another prop that is held. "
+          "Props that touch "
           "only each other make one finding, with the gap under them.\n\n"
           "A flat-bottomed prop on a slope that touches only with its uphill edge is a warning.",
       .sample_noun = "prop",

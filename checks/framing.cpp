@@ -7,14 +7,17 @@ namespace snag {
 namespace {
 
 /// The share of a part's facing side, in frame, that parts outside the framed set hide.
-std::pair<double, const Part*> hidden_share(const Survey& survey, const Camera& camera, const Part& part, const std::vector<const Part*>& framed) {
+std::pair<double, const Part*> hidden_share(const Survey& survey, const Camera& camera,
+                                            const Part& part,
+                                            const std::vector<const Part*>& framed) {
   const double spacing_m = glm::length(part.mesh.bounds().size()) / 24;
   std::map<const Part*, double> screens;
   double all = 0;
   double hidden = 0;
   for (size_t i = 0; i < part.mesh.size(); ++i) {
     const Triangle triangle = part.mesh.triangle(i);
-    const double facing = glm::dot(triangle.area_vector(), glm::normalize(camera.position - triangle.centre()));
+    const double facing =
+        glm::dot(triangle.area_vector(), glm::normalize(camera.position - triangle.centre()));
     if (facing <= 0) continue;
     std::vector<Vec3> points;
     for_each_sample(triangle, spacing_m, [&](const Vec3& point) { points.push_back(point); });
@@ -30,18 +33,23 @@ std::pair<double, const Part*> hidden_share(const Survey& survey, const Camera& 
     }
   }
   if (screens.empty()) return {0, nullptr};
-  return {hidden / all, std::ranges::max_element(screens, {}, &std::pair<const Part* const, double>::second)->first};
+  return {
+      hidden / all,
+      std::ranges::max_element(screens, {}, &std::pair<const Part* const, double>::second)->first};
 }
 
 /// The box that a part fills in the picture, which runs from -1 to 1.
 Box picture_box(const Camera& camera, const Part& part) {
   Box box;
-  for (const Vec3 point : part.mesh.positions) box.add(Vec3(camera.project(point).value_or(Vec2(3)), 0));
+  for (const Vec3 point : part.mesh.positions)
+    box.add(Vec3(camera.project(point).value_or(Vec2(3)), 0));
   return box;
 }
 
-void judge_frame(const Framing& framing, const Camera& camera, const std::vector<const Part*>& parts, Outcome& outcome) {
-  const std::string shot = fmt::format("the shot '{}' at {:.3g}:1", camera.caption, camera.aspect());
+void judge_frame(const Framing& framing, const Camera& camera,
+                 const std::vector<const Part*>& parts, Outcome& outcome) {
+  const std::string shot =
+      fmt::format("the shot '{}' at {:.3g}:1", camera.caption, camera.aspect());
   Defect defect{.unit = "share", .eye = camera.position, .source = framing.source};
   Box filled;
   for (const Part* part : parts) {
@@ -55,9 +63,16 @@ void judge_frame(const Framing& framing, const Camera& camera, const std::vector
   }
   const double empty = 1 - filled.size().x * filled.size().y / 4;
   if (!defect.parts.empty()) {
-    defect.message = fmt::format("{} cuts off {}, by up to {:.0f}% of the frame", shot, part_list(defect.parts), 100 * defect.measured);
+    defect.message = fmt::format("{} cuts off {}, by up to {:.0f}% of the frame", shot,
+                                 part_list(defect.parts), 100 * defect.measured);
   } else if (empty > framing.most_empty) {
-    defect = {fmt::format("{} leaves {:.0f}% of the frame empty round {}", shot, 100 * empty, part_list(parts)), {}, parts, empty, framing.most_empty, "share"};
+    defect = {fmt::format("{} leaves {:.0f}% of the frame empty round {}", shot, 100 * empty,
+                          part_list(parts)),
+              {},
+              parts,
+              empty,
+              framing.most_empty,
+              "share"};
     defect.source = framing.source;
     for (const Part* part : parts) defect.bounds.add(part->mesh.bounds());
   } else {
@@ -67,7 +82,8 @@ void judge_frame(const Framing& framing, const Camera& camera, const std::vector
   outcome.defects.push_back(defect);
 }
 
-void judge_cover(const Survey& survey, const Framing& framing, const Camera& camera, const std::vector<const Part*>& parts, double limit, Outcome& outcome) {
+void judge_cover(const Survey& survey, const Framing& framing, const Camera& camera,
+                 const std::vector<const Part*>& parts, double limit, Outcome& outcome) {
   std::map<const Part*, Defect> by_screen;
   for (const Part* part : parts) {
     const auto [share, screen] = hidden_share(survey, camera, *part, parts);
@@ -78,9 +94,17 @@ void judge_cover(const Survey& survey, const Framing& framing, const Camera& cam
     defect.measured = std::max(defect.measured, share);
   }
   for (auto& [screen, hidden] : by_screen) {
-    outcome.defects.push_back({.message = fmt::format("in the shot '{}', {} hides up to {:.0f}% of {}", camera.caption, screen->name, 100 * hidden.measured, part_list(hidden.parts)),
-                               .position = hidden.bounds.centre(), .parts = hidden.parts, .measured = hidden.measured, .limit = limit, .unit = "share",
-                               .bounds = hidden.bounds, .eye = camera.position, .source = framing.source});
+    outcome.defects.push_back(
+        {.message = fmt::format("in the shot '{}', {} hides up to {:.0f}% of {}", camera.caption,
+                                screen->name, 100 * hidden.measured, part_list(hidden.parts)),
+         .position = hidden.bounds.centre(),
+         .parts = hidden.parts,
+         .measured = hidden.measured,
+         .limit = limit,
+         .unit = "share",
+         .bounds = hidden.bounds,
+         .eye = camera.position,
+         .source = framing.source});
     outcome.defects.back().parts.push_back(screen);
   }
 }
@@ -92,13 +116,17 @@ Outcome run(const Survey& survey, const Settings& settings) {
     std::vector<std::string> captions;
     for (const Camera& camera : level.cameras) captions.push_back(camera.caption);
     const auto camera = std::ranges::find(level.cameras, framing.shot, &Camera::caption);
-    if (camera == level.cameras.end()) throw InputError(framing.source, fmt::format("unknown shot '{}'; {}", framing.shot, suggestion(framing.shot, captions)));
+    if (camera == level.cameras.end())
+      throw InputError(framing.source, fmt::format("unknown shot '{}'; {}", framing.shot,
+                                                   suggestion(framing.shot, captions)));
     std::vector<const Part*> parts;
     for (const Part& part : level.parts) {
       if (part.drawn() && matches_any(framing.parts, part.name)) parts.push_back(&part);
     }
-    if (parts.empty()) throw InputError(framing.source, "no drawn part matches " + listed(framing.parts, "or"));
-    for (const double aspect : framing.aspects.empty() ? std::vector{camera->aspect()} : framing.aspects) {
+    if (parts.empty())
+      throw InputError(framing.source, "no drawn part matches " + listed(framing.parts, "or"));
+    for (const double aspect :
+         framing.aspects.empty() ? std::vector{camera->aspect()} : framing.aspects) {
       Camera shaped = *camera;
       shaped.height_px = 3600;
       shaped.width_px = round_to_int(aspect * shaped.height_px);
@@ -113,17 +141,19 @@ Outcome run(const Survey& survey, const Settings& settings) {
 }  // namespace
 
 Check framing_check() {
-  return {
-      .id = "framing",
-      .summary = "Each shot shows whole the parts that it must",
-      .explanation =
-          "A `[[frame]]` table, in a plan or in snag.toml, names a `shot`, the `parts` that it must show, the `aspects` "
-          "to try, such as `[[16, 9], [9, 16]]`, and optionally the share of the frame that may be left empty round "
-          "them, `most_empty`. The camera keeps its vertical angle at every aspect. The parts must be wholly in frame, "
-          "and not hidden by others.",
-      .sample_noun = "view",
-      .settings = {{"hidden", {0.15}, {0, 1}, "The share of a part that others may hide"}},
-      .run = run};
+  return {.id = "framing",
+          .summary = "Each shot shows whole the parts that it must",
+          .explanation =
+              "A `[[frame]]` table, in a plan or in snag.toml, names a `shot`, the `parts` that it "
+              "must show, the `aspects` "
+              "to try, such as `[[16, 9], [9, 16]]`, and optionally the share of the frame that "
+              "may be left empty round "
+              "them, `most_empty`. The camera keeps its vertical angle at every aspect. The parts "
+              "must be wholly in frame, "
+              "and not hidden by others.",
+          .sample_noun = "view",
+          .settings = {{"hidden", {0.15}, {0, 1}, "The share of a part that others may hide"}},
+          .run = run};
 }
 
 }  // namespace snag

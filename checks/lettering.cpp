@@ -26,33 +26,50 @@ std::optional<Stack> stack_of(const Mesh& mesh) {
     depths_m.push_back(glm::dot(triangle.centre(), stack.normal));
   }
   std::ranges::sort(depths_m);
-  for (size_t i = 1; i < depths_m.size(); ++i) stack.step_m = std::max(stack.step_m, depths_m[i] - depths_m[i - 1]);
+  for (size_t i = 1; i < depths_m.size(); ++i)
+    stack.step_m = std::max(stack.step_m, depths_m[i] - depths_m[i - 1]);
   if (stack.step_m < 5e-5) return std::nullopt;
   const Vec3 across = perpendicular(stack.normal);
   const Vec3 over = glm::cross(stack.normal, across);
   Box box;
-  for (const Vec3 point : mesh.positions) box.add({glm::dot(point, across), glm::dot(point, over), glm::dot(point, stack.normal)});
+  for (const Vec3 point : mesh.positions)
+    box.add({glm::dot(point, across), glm::dot(point, over), glm::dot(point, stack.normal)});
   stack.front = across * box.centre().x + over * box.centre().y + stack.normal * box.max.z;
   stack.half_width = across * (0.45 * box.size().x);
   stack.height_m = std::min(box.size().x, box.size().y);
   return stack;
 }
 
-std::optional<Defect> inspect(const Survey& survey, const Part& part, const Stack& stack, const Settings& settings) {
+std::optional<Defect> inspect(const Survey& survey, const Part& part, const Stack& stack,
+                              const Settings& settings) {
   const double limit = std::atan2(settings.number("slip") * stack.height_m, stack.step_m);
   const double furthest_m = settings.number("reach") * stack.height_m;
   std::optional<Defect> worst;
   const auto look = [&](const Vec3& eye, const Camera* shot) {
-    for (const Vec3& point : {stack.front, stack.front + stack.half_width, stack.front - stack.half_width}) {
+    for (const Vec3& point :
+         {stack.front, stack.front + stack.half_width, stack.front - stack.half_width}) {
       const Ray ray = ray_between(eye, point);
       const double angle = std::acos(std::clamp(-glm::dot(ray.direction, stack.normal), -1.0, 1.0));
-      if (ray.length > furthest_m || angle <= limit || angle >= pi / 2 || (worst && degrees(angle) <= worst->measured)) continue;
+      if (ray.length > furthest_m || angle <= limit || angle >= pi / 2 ||
+          (worst && degrees(angle) <= worst->measured))
+        continue;
       const auto place = shot != nullptr ? shot->project(point) : Vec2(0);
-      if (!place || std::max(std::abs(place->x), std::abs(place->y)) > 1 || survey.sight().first_shown(ray, [&](const Face& face) { return face.part != &part; })) continue;
-      worst = {.message = fmt::format("the gaps between the layers of {} show from {}, at {:.0f} degrees; extrude it, or recess it", part.name,
-                                      shot != nullptr ? "the shot '" + shot->caption + "'" : "the floor", degrees(angle)),
-               .position = point, .parts = {&part}, .measured = degrees(angle), .limit = std::round(degrees(limit)), .unit = "degrees",
-               .bounds = part.mesh.bounds(), .eye = eye, .zoom = {{ray.direction, stack.height_m / 16}}};
+      if (!place || std::max(std::abs(place->x), std::abs(place->y)) > 1 ||
+          survey.sight().first_shown(ray, [&](const Face& face) { return face.part != &part; }))
+        continue;
+      worst = {.message = fmt::format(
+                   "the gaps between the layers of {} show from {}, at {:.0f} degrees; extrude it, "
+                   "or recess it",
+                   part.name, shot != nullptr ? "the shot '" + shot->caption + "'" : "the floor",
+                   degrees(angle)),
+               .position = point,
+               .parts = {&part},
+               .measured = degrees(angle),
+               .limit = std::round(degrees(limit)),
+               .unit = "degrees",
+               .bounds = part.mesh.bounds(),
+               .eye = eye,
+               .zoom = {{ray.direction, stack.height_m / 16}}};
     }
   };
   for (const Stand& spot : survey.ground().spots) look(spot.eye(EyeRange().standing_m), nullptr);
@@ -67,7 +84,8 @@ Outcome run(const Survey& survey, const Settings& settings) {
     require_eyes(survey);
     ++outcome.samples;
     const auto stack = stack_of(part.mesh);
-    if (const auto defect = stack ? inspect(survey, part, *stack, settings) : std::nullopt) outcome.defects.push_back(*defect);
+    if (const auto defect = stack ? inspect(survey, part, *stack, settings) : std::nullopt)
+      outcome.defects.push_back(*defect);
   }
   return outcome;
 }
@@ -75,17 +93,25 @@ Outcome run(const Survey& survey, const Settings& settings) {
 }  // namespace
 
 Check lettering_check() {
-  return {
-      .id = "lettering",
-      .summary = "Layered lettering is never seen from the side",
-      .explanation =
-          "Letters made of stacked cut-outs look solid only from the front. Seen from far enough round, each layer "
-          "slips past the next and the gaps show. Every reachable eye and every shot that sees such lettering must be "
-          "within the angle that its step and its height allow. Extruded letters, and a single sheet, always pass.",
-      .sample_noun = "part",
-      .settings = {{"slip", {0.012}, {0, 1}, "The share of its height by which one layer may slip past the next"},
-                   {"reach", {30}, {0, 1e6}, "How many of its own heights away the gaps can be made out"}},
-      .run = run};
+  return {.id = "lettering",
+          .summary = "Layered lettering is never seen from the side",
+          .explanation =
+              "Letters made of stacked cut-outs look solid only from the front. Seen from far "
+              "enough round, each layer "
+              "slips past the next and the gaps show. Every reachable eye and every shot that sees "
+              "such lettering must be "
+              "within the angle that its step and its height allow. Extruded letters, and a single "
+              "sheet, always pass.",
+          .sample_noun = "part",
+          .settings = {{"slip",
+                        {0.012},
+                        {0, 1},
+                        "The share of its height by which one layer may slip past the next"},
+                       {"reach",
+                        {30},
+                        {0, 1e6},
+                        "How many of its own heights away the gaps can be made out"}},
+          .run = run};
 }
 
 }  // namespace snag

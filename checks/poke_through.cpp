@@ -26,7 +26,8 @@ struct Reach {
 /// in a floor, whose tiles have upright edges too.
 class Fit {
  public:
-  explicit Fit(const Prop& prop) : prop_(prop), bed_y_(prop.bounds.min.y + std::min(0.12, prop.bounds.size().y / 2)) {}
+  explicit Fit(const Prop& prop)
+      : prop_(prop), bed_y_(prop.bounds.min.y + std::min(0.12, prop.bounds.size().y / 2)) {}
 
   [[nodiscard]] Reach reach(const Facet& facet, const Vec3& shift, bool crossing_only) const {
     Reach result;
@@ -47,16 +48,20 @@ class Fit {
         if (depth_m > result.depth_m) result = {depth_m, point, result.crossing};
       }
       if (front_m <= 0 || back_m <= graze_m) continue;
-      result.crossing = piece.centre() + facet.normal * glm::dot(wall[0] - piece.centre(), facet.normal);
+      result.crossing =
+          piece.centre() + facet.normal * glm::dot(wall[0] - piece.centre(), facet.normal);
       if (crossing_only) break;
     }
     return result;
   }
 
   /// The least move along `way` that frees the prop from all of `facets`.
-  [[nodiscard]] double clearing_m(const std::vector<Facet>& facets, const Vec3& way, double most_m) const {
+  [[nodiscard]] double clearing_m(const std::vector<Facet>& facets, const Vec3& way,
+                                  double most_m) const {
     const auto is_caught = [&](double move_m) {
-      return std::ranges::any_of(facets, [&](const Facet& facet) { return reach(facet, way * move_m, true).crossing.has_value(); });
+      return std::ranges::any_of(facets, [&](const Facet& facet) {
+        return reach(facet, way * move_m, true).crossing.has_value();
+      });
     };
     double low_m = 0;
     double high_m = 0.02;
@@ -64,7 +69,8 @@ class Fit {
       if (high_m > most_m) return infinity;
       low_m = high_m;
     }
-    while (high_m - low_m > 2e-4) (is_caught((low_m + high_m) / 2) ? low_m : high_m) = (low_m + high_m) / 2;
+    while (high_m - low_m > 2e-4)
+      (is_caught((low_m + high_m) / 2) ? low_m : high_m) = (low_m + high_m) / 2;
     return high_m + graze_m;
   }
 
@@ -84,7 +90,10 @@ std::vector<Facet> facets_near(const Survey& survey, const Box& box) {
     const Triangle triangle = face->triangle();
     facets.push_back({face->part, triangle, triangle.normal(), triangle.bounds()});
     if (face->two_sided)
-      facets.push_back({face->part, {{triangle[0], triangle[2], triangle[1]}}, -triangle.normal(), triangle.bounds()});
+      facets.push_back({face->part,
+                        {{triangle[0], triangle[2], triangle[1]}},
+                        -triangle.normal(),
+                        triangle.bounds()});
   }
   return facets;
 }
@@ -100,19 +109,21 @@ bool stands(const Survey& survey, const Prop& prop) {
   });
 }
 
-Defect defect_of(const Survey& survey, const Prop& prop, const Facet& facet, const Reach& reach, const Vec3& move, bool curved) {
+Defect defect_of(const Survey& survey, const Prop& prop, const Facet& facet, const Reach& reach,
+                 const Vec3& move, bool curved) {
   const Vec3 on_wall = reach.deepest + facet.normal * reach.depth_m;
   const double move_m = glm::length(move);
   const Vec3 in_file = survey.level().space.direction_to_file(move);
-  return {.message = fmt::format("{} pokes {} through {}; move it {} inward, along {}", prop.part->name,
-                                 length_text(reach.depth_m), curved ? "the curved wall" : "the wall", length_text(move_m),
-                                 direction_text(survey.level().space, move)),
-          .position = on_wall,
-          .parts = {prop.part, facet.part},
-          .measured = reach.depth_m,
-          .bounds = prop.bounds,
-          .eye = survey.eye_on(reach.crossing.value_or(on_wall), facet.normal, is_structure),
-          .details = {{"move_x", in_file.x}, {"move_y", in_file.y}, {"move_z", in_file.z}}};
+  return {
+      .message = fmt::format("{} pokes {} through {}; move it {} inward, along {}", prop.part->name,
+                             length_text(reach.depth_m), curved ? "the curved wall" : "the wall",
+                             length_text(move_m), direction_text(survey.level().space, move)),
+      .position = on_wall,
+      .parts = {prop.part, facet.part},
+      .measured = reach.depth_m,
+      .bounds = prop.bounds,
+      .eye = survey.eye_on(reach.crossing.value_or(on_wall), facet.normal, is_structure),
+      .details = {{"move_x", in_file.x}, {"move_y", in_file.y}, {"move_z", in_file.z}}};
 }
 
 /// A prop that touches no wall may still be wholly inside one, or behind it.
@@ -124,13 +135,16 @@ std::optional<Defect> buried(const Survey& survey, const Prop& prop) {
   if (!wall || wall->distance_m == 0 || wall->face->two_sided) return std::nullopt;
   const Triangle triangle = wall->face->triangle();
   const Facet facet{wall->face->part, triangle, triangle.normal(), triangle.bounds()};
-  if (glm::dot(wall->position - centre, facet.normal) < 0.9 * wall->distance_m || !is_on_view(survey, facet, wall->position) ||
-      survey.eye_on(centre, up, is_structure) || survey.eye_on(centre, -up, is_structure))
+  if (glm::dot(wall->position - centre, facet.normal) < 0.9 * wall->distance_m ||
+      !is_on_view(survey, facet, wall->position) || survey.eye_on(centre, up, is_structure) ||
+      survey.eye_on(centre, -up, is_structure))
     return std::nullopt;
   Reach reach;
   for (const Triangle& own : prop.triangles) {
     for (const Vec3& corner : own.corners) {
-      if (const double depth_m = glm::dot(triangle[0] - corner, facet.normal); depth_m > reach.depth_m) reach = {depth_m, corner};
+      if (const double depth_m = glm::dot(triangle[0] - corner, facet.normal);
+          depth_m > reach.depth_m)
+        reach = {depth_m, corner};
     }
   }
   return defect_of(survey, prop, facet, reach, facet.normal * reach.depth_m, false);
@@ -147,12 +161,15 @@ std::optional<Defect> poke_of(const Survey& survey, const Prop& prop) {
   if (crossed.empty()) return buried(survey, prop);
 
   // The shortest way out, among the directions that the crossed facets face.
-  std::ranges::stable_sort(crossed, std::greater{}, [](const Facet& facet) { return facet.triangle.area(); });
+  std::ranges::stable_sort(crossed, std::greater{},
+                           [](const Facet& facet) { return facet.triangle.area(); });
   std::vector<Vec3> ways;
   Vec3 sum{0};
   for (const Facet& facet : crossed) {
     const Vec3 way = glm::normalize(without(facet.normal, up));
-    if (ways.size() == most_ways || std::ranges::any_of(ways, [&](const Vec3& other) { return glm::dot(way, other) > 0.9999; })) continue;
+    if (ways.size() == most_ways ||
+        std::ranges::any_of(ways, [&](const Vec3& other) { return glm::dot(way, other) > 0.9999; }))
+      continue;
     ways.push_back(way);
     sum += way;
   }
@@ -161,11 +178,15 @@ std::optional<Defect> poke_of(const Survey& survey, const Prop& prop) {
   const double size_m = glm::length(prop.bounds.size());
   std::vector<Facet> walls = facets_near(survey, prop.bounds.grown(0.5));
   std::erase_if(walls, [&](const Facet& facet) {
-    return std::ranges::none_of(crossed, [&](const Facet& other) { return other.part == facet.part && glm::dot(other.normal, facet.normal) > 0.1; });
+    return std::ranges::none_of(crossed, [&](const Facet& other) {
+      return other.part == facet.part && glm::dot(other.normal, facet.normal) > 0.1;
+    });
   });
   Vec3 move = ways[0] * size_m;
   for (const Vec3& way : ways) {
-    if (const double move_m = fit.clearing_m(walls, way, glm::length(move)); move_m < glm::length(move)) move = way * move_m;
+    if (const double move_m = fit.clearing_m(walls, way, glm::length(move));
+        move_m < glm::length(move))
+      move = way * move_m;
   }
 
   // At an outside corner a prop lies far behind the plane of a face that it only clips, so no
@@ -184,7 +205,10 @@ std::optional<Defect> poke_of(const Survey& survey, const Prop& prop) {
   if (deepest == nullptr) return std::nullopt;
   for (const Facet& facet : walls) {
     const double cosine = glm::dot(facet.normal, deepest->normal);
-    turns += facet.part == deepest->part && cosine > 0.85 && cosine < 0.999 && facet.bounds.size().y > 1 ? 1 : 0;
+    turns +=
+        facet.part == deepest->part && cosine > 0.85 && cosine < 0.999 && facet.bounds.size().y > 1
+            ? 1
+            : 0;
   }
   return defect_of(survey, prop, *deepest, worst, move, turns > 0);
 }
@@ -198,8 +222,10 @@ Outcome run(const Survey& survey, const Settings& settings) {
   outcome.defects = parallel_gather<Defect>(props.size(), [&](size_t i, std::vector<Defect>& out) {
     auto defect = poke_of(survey, props[i]);
     if (!defect) return;
-    const bool is_fixing = !stands(survey, props[i]) && defect->measured < 0.6 * glm::length(on_ground(props[i].bounds.size()));
-    defect->limit = is_fixing ? std::max(settings.number("limit"), settings.number("mounted_limit")) : settings.number("limit");
+    const bool is_fixing = !stands(survey, props[i]) &&
+                           defect->measured < 0.6 * glm::length(on_ground(props[i].bounds.size()));
+    defect->limit = is_fixing ? std::max(settings.number("limit"), settings.number("mounted_limit"))
+                              : settings.number("limit");
     if (defect->measured > defect->limit + 1e-4) out.push_back(*defect);
   });
   return outcome;
@@ -208,19 +234,22 @@ Outcome run(const Survey& survey, const Settings& settings) {
 }  // namespace
 
 Check poke_through_check() {
-  return {
-      .id = "poke-through",
-      .summary = "No prop reaches through a wall",
-      .explanation =
-          "Each prop's triangles are held against the drawn facets of the walls round it, arcs included. The finding "
-          "gives how deep it reaches past the face that players see, however thin the wall, and the shortest move "
-          "that frees it.\n\n"
-          "A prop that hangs on a wall, and stands on nothing, may be let into it by `mounted_limit`, as a torch's "
-          "bracket is in rough stone. A prop may be bedded in its floor.",
-      .sample_noun = "triangle",
-      .settings = {{"limit", {0.01}, {0.002, 10}, "Metres that a prop may reach into a wall"},
-                   {"mounted_limit", {0.12}, {0, 10}, "The same, for a prop that hangs on the wall"}},
-      .run = run};
+  return {.id = "poke-through",
+          .summary = "No prop reaches through a wall",
+          .explanation =
+              "Each prop's triangles are held against the drawn facets of the walls round it, arcs "
+              "included. The finding "
+              "gives how deep it reaches past the face that players see, however thin the wall, "
+              "and the shortest move "
+              "that frees it.\n\n"
+              "A prop that hangs on a wall, and stands on nothing, may be let into it by "
+              "`mounted_limit`, as a torch's "
+              "bracket is in rough stone. A prop may be bedded in its floor.",
+          .sample_noun = "triangle",
+          .settings =
+              {{"limit", {0.01}, {0.002, 10}, "Metres that a prop may reach into a wall"},
+               {"mounted_limit", {0.12}, {0, 10}, "The same, for a prop that hangs on the wall"}},
+          .run = run};
 }
 
 }  // namespace snag

@@ -31,7 +31,8 @@ TEST(PokeThrough, OnAnArcDepthIsToTheFacetsAndTheAdvisedMoveMendsIt) {
   Level level = plan_level(ramp_plan + "legend.v = { kind = 'ramp' }");
   // One corner lies 2.1 m from the arc's centre, towards the middle of a facet.
   const Vec2 corner = Vec2(4, 10) - heading(pi / 2 * 3.5 / 8) * 2.1;
-  Mesh& crate = add_box(level, "crate", {at_height(corner, -1.5), at_height(corner + 0.9, -0.7)}).mesh;
+  Mesh& crate =
+      add_box(level, "crate", {at_height(corner, -1.5), at_height(corner + 0.9, -0.7)}).mesh;
   const Finding finding = only_finding("poke-through", level);
   EXPECT_NEAR(finding.measured, 2.1 - 1.85 * std::cos(pi / 32), 0.005);
   crate.transform(placement({finding.details.at("move_x"), 0, finding.details.at("move_z")}));

@@ -31,7 +31,8 @@ inline std::vector<Vec3> feet_of(const Prop& prop) {
   std::vector<Vec3> feet;
   for (const Triangle& triangle : prop.triangles) {
     for (const Vec3& corner : triangle.corners) {
-      if (corner.y < prop.bounds.min.y + 0.005 && std::ranges::find(feet, corner) == feet.end() && feet.size() < most)
+      if (corner.y < prop.bounds.min.y + 0.005 && std::ranges::find(feet, corner) == feet.end() &&
+          feet.size() < most)
         feet.push_back(corner);
     }
   }
@@ -41,7 +42,8 @@ inline std::vector<Vec3> feet_of(const Prop& prop) {
 /// The upward face of another part that is under `foot`, or that it is sunk a little into.
 inline std::optional<Hit> support_under(const Survey& survey, const Prop& prop, const Vec3& foot) {
   const double sunk_m = std::min(0.15, prop.bounds.size().y / 2);
-  const auto hit = survey.drawn().first_shown({foot + up * sunk_m, -up}, [&](const Face& face) { return face.part != prop.part; });
+  const auto hit = survey.drawn().first_shown(
+      {foot + up * sunk_m, -up}, [&](const Face& face) { return face.part != prop.part; });
   return hit && !is_steep(hit->normal) ? hit : std::nullopt;
 }
 

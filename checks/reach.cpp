@@ -19,7 +19,8 @@ bool is_room(const Survey& survey, const Walkable::Region& region, double least_
     return floor && floor->shows() && is_structure(*floor->face);
   });
   const Enclosure around = enclosure_of(survey.drawn(), region);
-  return 2 * static_cast<size_t>(on_structure) > region.samples.size() && around.fronts > 0.82 && around.backs < 0.1;
+  return 2 * static_cast<size_t>(on_structure) > region.samples.size() && around.fronts > 0.82 &&
+         around.backs < 0.1;
 }
 
 /// A straight way from floor that is reached to floor that is not, with no wall across it.
@@ -53,34 +54,41 @@ bool is_open(const Survey& survey, const Passage& passage) {
 }
 
 /// For each of `rooms` that has one, its shortest passage from reached floor; the shortest first.
-std::vector<Passage> passages_to(const Survey& survey, const std::vector<bool>& rooms, const std::vector<bool>& reached) {
+std::vector<Passage> passages_to(const Survey& survey, const std::vector<bool>& rooms,
+                                 const std::vector<bool>& reached) {
   constexpr int headings = 24;
   const Walkable& walkable = survey.walkable();
   const Ground& floors = walkable.floors;
   const double cell_m = floors.raster.cell_m;
   const auto has = [&](const Vec2& place, uint32_t id) {
-    return std::ranges::any_of(floors.over(place), [&](const auto& storey) { return walkable.region(storey) == id; });
+    return std::ranges::any_of(floors.over(place),
+                               [&](const auto& storey) { return walkable.region(storey) == id; });
   };
-  auto found = parallel_gather<Passage>(floors.raster.size(), [&](size_t cell, std::vector<Passage>& out) {
-    for (const Ground::Storey& storey : floors.in_cell(cell)) {
-      const uint32_t room = walkable.region(storey);
-      if (!rooms[room] || reached[room]) continue;
-      const Vec2 centre = floors.raster.centre(cell);
-      for (int h = 0; h < headings; ++h) {
-        const Vec2 stride = heading(2 * pi * h / headings) * cell_m;
-        bool met = false;
-        for (int n = 1; n * cell_m < longest_passage_m && !met && !has(centre + stride * (1.0 * n), room); ++n) {
-          for (const Ground::Storey& other : floors.over(centre + stride * (1.0 * n))) {
-            if (!reached[walkable.region(other)] || n < 2) continue;
-            met = true;
-            const Passage passage{at_height(centre + stride * (1.0 * n), other.floor_y), at_height(centre, storey.floor_y), room};
-            if (is_open(survey, passage)) out.push_back(passage);
+  auto found =
+      parallel_gather<Passage>(floors.raster.size(), [&](size_t cell, std::vector<Passage>& out) {
+        for (const Ground::Storey& storey : floors.in_cell(cell)) {
+          const uint32_t room = walkable.region(storey);
+          if (!rooms[room] || reached[room]) continue;
+          const Vec2 centre = floors.raster.centre(cell);
+          for (int h = 0; h < headings; ++h) {
+            const Vec2 stride = heading(2 * pi * h / headings) * cell_m;
+            bool met = false;
+            for (int n = 1;
+                 n * cell_m < longest_passage_m && !met && !has(centre + stride * (1.0 * n), room);
+                 ++n) {
+              for (const Ground::Storey& other : floors.over(centre + stride * (1.0 * n))) {
+                if (!reached[walkable.region(other)] || n < 2) continue;
+                met = true;
+                const Passage passage{at_height(centre + stride * (1.0 * n), other.floor_y),
+                                      at_height(centre, storey.floor_y), room};
+                if (is_open(survey, passage)) out.push_back(passage);
+              }
+            }
           }
         }
-      }
-    }
-  });
-  std::ranges::stable_sort(found, {}, [](const Passage& passage) { return std::round(passage.cost_m() * 1e4); });
+      });
+  std::ranges::stable_sort(
+      found, {}, [](const Passage& passage) { return std::round(passage.cost_m() * 1e4); });
   std::vector<bool> seen(rooms.size());
   std::vector<Passage> shortest;
   for (const Passage& passage : found) {
@@ -93,22 +101,28 @@ std::vector<Passage> passages_to(const Survey& survey, const std::vector<bool>& 
 /// The first thing along a passage that would stop a player, at one height and offset.
 std::optional<Hit> obstacle(const Survey& survey, const Ray& ray) {
   const bool collision = has_collision(survey.level());
-  const auto stops = [&](const Face& face) { return stops_player(*face.part, *face.material, collision); };
+  const auto stops = [&](const Face& face) {
+    return stops_player(*face.part, *face.material, collision);
+  };
   const auto solid = survey.collision().first_hit(ray, stops);
   // A collider is named only where nothing is drawn for it.
-  const auto drawn = survey.drawn().first_hit(ray, [&](const Face& face) { return stops(face) || (solid && face.part->role == Role::prop); });
+  const auto drawn = survey.drawn().first_hit(ray, [&](const Face& face) {
+    return stops(face) || (solid && face.part->role == Role::prop);
+  });
   return drawn ? drawn : solid;
 }
 
 /// The least distance between faces in two opposite directions, anywhere along a passage.
-std::pair<double, std::optional<Hit>> tightest(const Survey& survey, const Passage& passage, const Vec3& way) {
+std::pair<double, std::optional<Hit>> tightest(const Survey& survey, const Passage& passage,
+                                               const Vec3& way) {
   std::pair<double, std::optional<Hit>> best{infinity, std::nullopt};
   const Ray along = passage.ray(0.3);
   for (int i = 0; i * 0.01 < along.length; ++i) {
     const auto one = obstacle(survey, {along.at(i * 0.01), way, 3});
     const auto other = obstacle(survey, {along.at(i * 0.01), -way, 3});
     if (one && other && one->distance_m + other->distance_m < best.first)
-      best = {one->distance_m + other->distance_m, other->face->part->role == Role::prop ? other : one};
+      best = {one->distance_m + other->distance_m,
+              other->face->part->role == Role::prop ? other : one};
   }
   return best;
 }
@@ -123,22 +137,38 @@ std::optional<Defect> diagnose(const Survey& survey, const Passage& passage) {
   std::optional<Hit> lowest;
   for (int i = 0; player.step_m + i * 0.05 < player.height_m; ++i) {
     const auto hit = obstacle(survey, passage.ray(player.step_m + i * 0.05));
-    if (hit && !is_structure(*hit->face)) return blame(*hit, hit->face->part->name + " blocks the way", 0, 2 * player.radius_m);
+    if (hit && !is_structure(*hit->face))
+      return blame(*hit, hit->face->part->name + " blocks the way", 0, 2 * player.radius_m);
     if (!lowest) lowest = hit;
   }
   const double rise_m = passage.to.y - passage.from.y;
-  const auto edge = obstacle(survey, ray_between(passage.from + up * (player.step_m / 2), at_height(on_ground(passage.to), passage.from.y + player.step_m / 2)));
+  const auto edge = obstacle(
+      survey, ray_between(passage.from + up * (player.step_m / 2),
+                          at_height(on_ground(passage.to), passage.from.y + player.step_m / 2)));
   if (rise_m > player.step_m && edge) {
     const auto below = survey.drawn().first_shown({passage.from + up * 0.2, -up});
     const auto above = survey.drawn().first_shown({passage.to + up * 0.2, -up});
     const double step_m = below && above ? above->position.y - below->position.y : rise_m;
-    return blame(*edge, fmt::format("the step up at {} is {} high", edge->face->part->name, length_text(step_m)), step_m, player.step_m);
+    return blame(
+        *edge,
+        fmt::format("the step up at {} is {} high", edge->face->part->name, length_text(step_m)),
+        step_m, player.step_m);
   }
-  if (const auto [room_m, lintel] = tightest(survey, passage, up); lintel && room_m < player.height_m)
-    return blame(*lintel, fmt::format("the lintel {} leaves only {} of headroom", lintel->face->part->name, length_text(room_m)), room_m, player.height_m);
-  if (lowest) return blame(*lowest, lowest->face->part->name + " blocks the way", 0, 2 * player.radius_m);
-  if (const auto [width_m, side] = tightest(survey, passage, perpendicular(passage.ray(0).direction)); side && width_m < 3 * player.radius_m)
-    return blame(*side, fmt::format("the way past {} is only {} wide", side->face->part->name, length_text(width_m)), width_m, 2 * player.radius_m);
+  if (const auto [room_m, lintel] = tightest(survey, passage, up);
+      lintel && room_m < player.height_m)
+    return blame(*lintel,
+                 fmt::format("the lintel {} leaves only {} of headroom", lintel->face->part->name,
+                             length_text(room_m)),
+                 room_m, player.height_m);
+  if (lowest)
+    return blame(*lowest, lowest->face->part->name + " blocks the way", 0, 2 * player.radius_m);
+  if (const auto [width_m, side] =
+          tightest(survey, passage, perpendicular(passage.ray(0).direction));
+      side && width_m < 3 * player.radius_m)
+    return blame(*side,
+                 fmt::format("the way past {} is only {} wide", side->face->part->name,
+                             length_text(width_m)),
+                 width_m, 2 * player.radius_m);
   return std::nullopt;
 }
 
@@ -154,23 +184,32 @@ Defect blocked(const Survey& survey, const Passage& passage, Defect defect) {
 /// One warning for all the floor that only a jump, a lift or a ladder could lead to.
 Defect out_of_step(const Survey& survey, const std::vector<uint32_t>& ids) {
   const auto& regions = survey.walkable().regions;
-  const Walkable::Region& largest = regions[std::ranges::max(ids, {}, [&](uint32_t id) { return regions[id].area_m2; })];
-  Defect defect{.position = middle_of(largest.samples).position, .unit = "m²", .severity = Severity::warning, .bounds = bounds_of(largest.samples)};
+  const Walkable::Region& largest =
+      regions[std::ranges::max(ids, {}, [&](uint32_t id) { return regions[id].area_m2; })];
+  Defect defect{.position = middle_of(largest.samples).position,
+                .unit = "m²",
+                .severity = Severity::warning,
+                .bounds = bounds_of(largest.samples)};
   for (const uint32_t id : ids) defect.measured += regions[id].area_m2;
-  defect.message = fmt::format("{:.0f} m² of floor, in {}, is too high a step or too far to walk to; it is scenery unless players jump or climb",
-                               defect.measured, counted(ids.size(), "place"));
-  if (const auto floor = survey.drawn().nearest(defect.position, 0.5)) defect.parts = {floor->face->part};
+  defect.message = fmt::format(
+      "{:.0f} m² of floor, in {}, is too high a step or too far to walk to; it is scenery unless "
+      "players jump or climb",
+      defect.measured, counted(ids.size(), "place"));
+  if (const auto floor = survey.drawn().nearest(defect.position, 0.5))
+    defect.parts = {floor->face->part};
   return defect;
 }
 
 Defect sealed_off(const Survey& survey, const Walkable::Region& room) {
   const Vec3 middle = middle_of(room.samples).position;
-  Defect defect{.message = fmt::format("a room of {:.0f} m² cannot be reached: no opening leads to it", room.area_m2),
+  Defect defect{.message = fmt::format(
+                    "a room of {:.0f} m² cannot be reached: no opening leads to it", room.area_m2),
                 .position = middle,
-.measured = room.area_m2,
+                .measured = room.area_m2,
                 .unit = "m²",
                 // With no start to go by, this may be where the player really is.
-                .severity = survey.start().origin == Start::Origin::given ? Severity::error : Severity::warning,
+                .severity = survey.start().origin == Start::Origin::given ? Severity::error
+                                                                          : Severity::warning,
                 .bounds = bounds_of(room.samples),
                 .eye = room.samples.front().eye(1.6),
                 .details = {{"area", room.area_m2}}};
@@ -182,14 +221,19 @@ std::optional<Defect> bad_start(const Survey& survey) {
   const Level& level = survey.level();
   if (!level.start) return std::nullopt;
   Defect defect{.position = *level.start};
-  const auto is_wall = [](const Face& face) { return is_structure(face) && is_steep(face.triangle().normal()); };
-  const auto wall = survey.drawn().nearest(*level.start + up * (level.player.step_m + 0.2), 2, is_wall);
+  const auto is_wall = [](const Face& face) {
+    return is_structure(face) && is_steep(face.triangle().normal());
+  };
+  const auto wall =
+      survey.drawn().nearest(*level.start + up * (level.player.step_m + 0.2), 2, is_wall);
   const bool buried = survey.start().origin == Start::Origin::buried;
   if (wall) defect.parts = {wall->face->part};
   if (wall && (buried || wall->distance_m < 0.06))
     defect.message = fmt::format("the start is inside the wall {}", wall->face->part->name);
   else if (buried || survey.start().origin == Start::Origin::floorless)
-    defect.message = "the start has no floor under it that a player fits on: it is inside a wall, or outside the level";
+    defect.message =
+        "the start has no floor under it that a player fits on: it is inside a wall, or outside "
+        "the level";
   else
     return std::nullopt;
   return defect;
@@ -202,7 +246,9 @@ bool is_in_view(const Survey& survey, uint32_t id, const std::vector<bool>& reac
     if (survey.eye_on(stand.eye(1.6), -up) || survey.eye_on(stand.eye(1.6), up)) return true;
     for (size_t other = 0; other < walkable.regions.size(); ++other) {
       const Vec3 there = walkable.regions[other].samples.at(0).eye(1.5);
-      if (other != id && reached[other] && !survey.drawn().first_hit(ray_between(stand.eye(1.6), there))) return true;
+      if (other != id && reached[other] &&
+          !survey.drawn().first_hit(ray_between(stand.eye(1.6), there)))
+        return true;
     }
   }
   return false;
@@ -215,14 +261,17 @@ Outcome run(const Survey& survey, const Settings& settings) {
   if (const auto defect = bad_start(survey)) outcome.defects.push_back(*defect);
   std::vector<bool> reached = survey.start().reached;
   std::vector<bool> rooms(reached.size());
-  for (size_t id = 0; id < rooms.size(); ++id) rooms[id] = !reached[id] && is_room(survey, walkable.regions[id], settings.number("least_area"));
+  for (size_t id = 0; id < rooms.size(); ++id)
+    rooms[id] =
+        !reached[id] && is_room(survey, walkable.regions[id], settings.number("least_area"));
 
   const auto left_over = [&] {
     std::vector<uint32_t> ids;
     for (uint32_t id = 0; id < rooms.size(); ++id) {
       if (rooms[id] && !reached[id]) ids.push_back(id);
     }
-    std::ranges::stable_sort(ids, std::greater{}, [&](uint32_t id) { return walkable.regions[id].area_m2; });
+    std::ranges::stable_sort(ids, std::greater{},
+                             [&](uint32_t id) { return walkable.regions[id].area_m2; });
     return ids;
   };
   // Each obstacle is reported and then taken as mended, so that what lies behind it is judged too.
@@ -231,10 +280,13 @@ Outcome run(const Survey& survey, const Settings& settings) {
     double furthest_m = infinity;
     for (const Passage& passage : passages_to(survey, rooms, reached)) {
       // A long way round may only lead through a room that a shorter passage has just opened.
-      if (reached[passage.room] || passage.cost_m() > furthest_m || passage.to.y - passage.from.y > highest_step_m) continue;
+      if (reached[passage.room] || passage.cost_m() > furthest_m ||
+          passage.to.y - passage.from.y > highest_step_m)
+        continue;
       const auto cause = diagnose(survey, passage);
       if (!cause) continue;
-      if (cause->parts[0]->role != Role::blocker) outcome.defects.push_back(blocked(survey, passage, *cause));
+      if (cause->parts[0]->role != Role::blocker)
+        outcome.defects.push_back(blocked(survey, passage, *cause));
       walkable.flood(passage.room, reached);
       furthest_m = std::min(furthest_m, passage.cost_m() + 1);
       opened = true;
@@ -256,19 +308,25 @@ Outcome run(const Survey& survey, const Settings& settings) {
 }  // namespace
 
 Check reach_check() {
-  return {
-      .id = "reach",
-      .summary = "A player can get from the start to every room",
-      .explanation =
-          "The player, whose size is set under `[player]`, walks from the start, through doors and down drops. Each "
-          "roofed room that is left over is a finding that names what blocks the way: furniture, a low lintel, a "
-          "narrow gap or a high step. So is a start inside a wall.\n\n"
-          "A room behind a `blocker` passes. All the floor that is in view but over 1.2 m up, or across a gap, makes one "
-          "warning, as it may be scenery or meant for a jump. So does a sealed room in a level that names no start.",
-      .sample_noun = "region",
-      .settings = {{"least_area", {2.5}, {0.1, 1e6}, "Square metres of standing room that make a room"}},
-      .yields_to = {"sky", "collision"},
-      .run = run};
+  return {.id = "reach",
+          .summary = "A player can get from the start to every room",
+          .explanation =
+              "The player, whose size is set under `[player]`, walks from the start, through doors "
+              "and down drops. Each "
+              "roofed room that is left over is a finding that names what blocks the way: "
+              "furniture, a low lintel, a "
+              "narrow gap or a high step. So is a start inside a wall.\n\n"
+              "A room behind a `blocker` passes. All the floor that is in view but over 1.2 m up, "
+              "or across a gap, makes one "
+              "warning, as it may be scenery or meant for a jump. So does a sealed room in a level "
+              "that names no start.",
+          .sample_noun = "region",
+          .settings = {{"least_area",
+                        {2.5},
+                        {0.1, 1e6},
+                        "Square metres of standing room that make a room"}},
+          .yields_to = {"sky", "collision"},
+          .run = run};
 }
 
 }  // namespace snag

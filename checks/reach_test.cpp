@@ -19,13 +19,19 @@ TEST(Reach, ALowLintelAndANarrowGapAreMeasured) {
 
 TEST(Reach, AnOrdinaryDoorwayPassesAtAnyAngle) {
   for (int angle = 0; angle < 90; angle += 9)
-    EXPECT_EQ(against("reach", transformed(two_rooms(0, 0.75, 1.9), placement(Vec3(0), radians(angle)))), "") << angle;
+    EXPECT_EQ(
+        against("reach", transformed(two_rooms(0, 0.75, 1.9), placement(Vec3(0), radians(angle)))),
+        "")
+        << angle;
 }
 
 TEST(Reach, AHighStepBlocksTheWayUpButNotDown) {
-  EXPECT_NEAR(only_finding("reach", plan_level("map = 'E.aa'\nlegend.a = { floor = 0.7 }")).measured, 0.7, 0.01);
+  EXPECT_NEAR(
+      only_finding("reach", plan_level("map = 'E.aa'\nlegend.a = { floor = 0.7 }")).measured, 0.7,
+      0.01);
   EXPECT_EQ(against("reach", plan_level("map = 'E.aa'\nlegend.a = { floor = -2 }")), "");
-  EXPECT_EQ(only_finding("reach", plan_level("map = 'E.aa'\nlegend.a = { floor = 2 }")).severity, Severity::warning);
+  EXPECT_EQ(only_finding("reach", plan_level("map = 'E.aa'\nlegend.a = { floor = 2 }")).severity,
+            Severity::warning);
 }
 
 TEST(Reach, ASealedRoomAndAStartInAWall) {

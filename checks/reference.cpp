@@ -16,7 +16,9 @@ Defect defect_of(const Level& level, const Change& change) {
                 .unit = change.unit,
                 .severity = change.harmless ? Severity::warning : Severity::error,
                 .part_names = change.parts};
-  const auto part = change.parts.empty() ? level.parts.end() : std::ranges::find(level.parts, change.parts[0], &Part::name);
+  const auto part = change.parts.empty()
+                        ? level.parts.end()
+                        : std::ranges::find(level.parts, change.parts[0], &Part::name);
   if (part != level.parts.end()) {
     defect.source = part->source;
     defect.bounds = part->mesh.bounds();
@@ -27,43 +29,65 @@ Defect defect_of(const Level& level, const Change& change) {
 }  // namespace
 
 Outcome compare_with_reference(const Level& level, const Settings& settings, const Snapshot& now,
-                               const std::optional<Snapshot>& approved, bool project_has_references) {
+                               const std::optional<Snapshot>& approved,
+                               bool project_has_references) {
   if (!project_has_references) return skipped(hint);
   Outcome outcome{.samples = now.record.parts.size() + now.exposures.size()};
   if (!approved) {
-    outcome.defects.push_back({.message = "this scene has no reference, though others do; look it over, then run 'snag approve'",
-                               .position = level.start.value_or(Vec3(0)),
-                               .unit = ""});
+    outcome.defects.push_back(
+        {.message =
+             "this scene has no reference, though others do; look it over, then run 'snag approve'",
+         .position = level.start.value_or(Vec3(0)),
+         .unit = ""});
     return outcome;
   }
-  Comparison comparison = compare_snapshots(*approved, now, settings.number("least_move"),
-                                            {settings.whole("shades"), settings.whole("broad_shades"), settings.whole("least_pixels")});
-  for (const Change& change : comparison.changes) outcome.defects.push_back(defect_of(level, change));
+  Comparison comparison = compare_snapshots(
+      *approved, now, settings.number("least_move"),
+      {settings.whole("shades"), settings.whole("broad_shades"), settings.whole("least_pixels")});
+  for (const Change& change : comparison.changes)
+    outcome.defects.push_back(defect_of(level, change));
   outcome.figures = std::move(comparison.figures);
   const std::string& then = approved->record.renderer;
   if (!now.exposures.empty() && !then.empty() && then != now.record.renderer)
-    outcome.measurements.push_back({"renderer", "shots drawn by another", static_cast<double>(now.exposures.size()), "", {},
-                                    fmt::format("approved on {}, but drawn now on {}", then, now.record.renderer)});
+    outcome.measurements.push_back(
+        {"renderer",
+         "shots drawn by another",
+         static_cast<double>(now.exposures.size()),
+         "",
+         {},
+         fmt::format("approved on {}, but drawn now on {}", then, now.record.renderer)});
   return outcome;
 }
 
 Check reference_check() {
   using enum Setting::Type;
-  return {
-      .id = reference_id,
-      .summary = "The scene is as it was when it was approved",
-      .explanation =
-          "The scene's parts, materials, lights and shader counts are held against the record in `references/`, and "
-          "each shot against its picture and its depth buffer. Findings name the cause, such as a part that moved or a "
-          "colour that changed; a picture that differs is a finding of its own only where nothing else explains it.\n\n"
-          "An edge that moves by less than a pixel passes, so another processor or back end does. A crack one pixel wide "
-          "does not. With `--no-pictures` the record is still compared. `snag approve` accepts what a run saw.",
-      .sample_noun = "item",
-      .settings = {{"least_move", {0.0005}, {0.00005, 10}, "Metres from which a part has moved or changed size"},
-                   {"shades", {10}, {3, 255}, "Of 255, by which a pixel may lie outside its neighbours' range", whole},
-                   {"broad_shades", {4}, {3, 255}, "Of 255, by which a whole area may shift", whole},
-                   {"least_pixels", {10}, {1, 1e6}, "Changed pixels that must touch to count", whole}},
-      .run = [](const Survey&, const Settings&) { return skipped(hint); }};
+  return {.id = reference_id,
+          .summary = "The scene is as it was when it was approved",
+          .explanation =
+              "The scene's parts, materials, lights and shader counts are held against the record "
+              "in `references/`, and "
+              "each shot against its picture and its depth buffer. Findings name the cause, such "
+              "as a part that moved or a "
+              "colour that changed; a picture that differs is a finding of its own only where "
+              "nothing else explains it.\n\n"
+              "An edge that moves by less than a pixel passes, so another processor or back end "
+              "does. A crack one pixel wide "
+              "does not. With `--no-pictures` the record is still compared. `snag approve` accepts "
+              "what a run saw.",
+          .sample_noun = "item",
+          .settings =
+              {{"least_move",
+                {0.0005},
+                {0.00005, 10},
+                "Metres from which a part has moved or changed size"},
+               {"shades",
+                {10},
+                {3, 255},
+                "Of 255, by which a pixel may lie outside its neighbours' range",
+                whole},
+               {"broad_shades", {4}, {3, 255}, "Of 255, by which a whole area may shift", whole},
+               {"least_pixels", {10}, {1, 1e6}, "Changed pixels that must touch to count", whole}},
+          .run = [](const Survey&, const Settings&) { return skipped(hint); }};
 }
 
 }  // namespace snag

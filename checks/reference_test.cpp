@@ -12,7 +12,8 @@ std::string changes_to(const std::function<void(Level&)>& edit) {
   const Snapshot before{record_from_text(to_text(record_of(level)), "record.tsv")};
   edit(level);
   std::string text;
-  for (const Change& change : compare_snapshots(before, {record_of(level)}).changes) text += change.message + "\n";
+  for (const Change& change : compare_snapshots(before, {record_of(level)}).changes)
+    text += change.message + "\n";
   return text;
 }
 
@@ -20,7 +21,8 @@ std::string changes_to(const std::function<void(Level&)>& edit) {
 Exposure two_tones(double edge_px) {
   Exposure exposure{Image(64, 64), Image(64, 64)};
   for (int y = 0; y < 64; ++y) {
-    for (int x = 0; x < 64; ++x) exposure.picture.at(x, y) = to_pixel(Vec3(0.2 + 0.6 * std::clamp(x + 1 - edge_px, 0.0, 1.0)));
+    for (int x = 0; x < 64; ++x)
+      exposure.picture.at(x, y) = to_pixel(Vec3(0.2 + 0.6 * std::clamp(x + 1 - edge_px, 0.0, 1.0)));
   }
   return exposure;
 }
@@ -29,11 +31,18 @@ Exposure two_tones(double edge_px) {
 
 TEST(Reference, FindingsNameTheCause) {
   EXPECT_EQ(changes_to([](Level&) {}), "");
-  EXPECT_EQ(changes_to([](Level& level) { part_named(level, "Crate").mesh.transform(placement({0.04, 0, 0})); }), "Crate moved 4 cm along +X\n");
-  EXPECT_EQ(changes_to([](Level& level) { level = without(level, "wall/east"); }), "wall/east is gone\n");
-  EXPECT_EQ(changes_to([](Level& level) { level.materials[red].colour.y = 0.2; }), "the red's colour changed\n");
-  EXPECT_EQ(changes_to([](Level& level) { part_named(level, "Crate").name = "Box"; }), "Crate was renamed Box\n");
-  EXPECT_EQ(changes_to([](Level& level) { part_named(level, "floor").mesh.flip(); }), "floor changed shape, winding or texture mapping\n");
+  EXPECT_EQ(changes_to([](Level& level) {
+              part_named(level, "Crate").mesh.transform(placement({0.04, 0, 0}));
+            }),
+            "Crate moved 4 cm along +X\n");
+  EXPECT_EQ(changes_to([](Level& level) { level = without(level, "wall/east"); }),
+            "wall/east is gone\n");
+  EXPECT_EQ(changes_to([](Level& level) { level.materials[red].colour.y = 0.2; }),
+            "the red's colour changed\n");
+  EXPECT_EQ(changes_to([](Level& level) { part_named(level, "Crate").name = "Box"; }),
+            "Crate was renamed Box\n");
+  EXPECT_EQ(changes_to([](Level& level) { part_named(level, "floor").mesh.flip(); }),
+            "floor changed shape, winding or texture mapping\n");
 }
 
 TEST(Reference, ACrackOnePixelWideFailsAndAShiftedEdgeOrSpecksDoNot) {
@@ -54,8 +63,12 @@ TEST(Reference, AFaintShiftOverAnAreaOrANewDepthFails) {
 }
 
 TEST(Reference, ADamagedOrNewerRecordIsRefusedByLine) {
-  EXPECT_TRUE(says(refusal([] { std::ignore = record_from_text("snag-reference\t1\npart\tx\tprop\t1 2\n", "r"); }), "r:2: this line"));
-  EXPECT_TRUE(says(refusal([] { std::ignore = record_from_text("snag-reference\t2\n", "r"); }), "newer snag"));
+  EXPECT_TRUE(says(refusal([] {
+                     std::ignore = record_from_text("snag-reference\t1\npart\tx\tprop\t1 2\n", "r");
+                   }),
+                   "r:2: this line"));
+  EXPECT_TRUE(says(refusal([] { std::ignore = record_from_text("snag-reference\t2\n", "r"); }),
+                   "newer snag"));
 }
 
 }  // namespace snag::fixtures

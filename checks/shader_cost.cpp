@@ -29,8 +29,10 @@ std::vector<Cost> shaders_in_use(const Survey& survey) {
   std::vector<Cost> costs;
   for (const Face& face : survey.drawn().faces()) {
     const auto& shader = face.material->shader;
-    if (!shader || std::ranges::any_of(costs, [&](const Cost& cost) { return cost.covers(&face); })) continue;
-    const auto same = std::ranges::find_if(costs, [&](const Cost& cost) { return cost.materials[0]->shader == shader; });
+    if (!shader || std::ranges::any_of(costs, [&](const Cost& cost) { return cost.covers(&face); }))
+      continue;
+    const auto same = std::ranges::find_if(
+        costs, [&](const Cost& cost) { return cost.materials[0]->shader == shader; });
     if (same == costs.end())
       costs.push_back({{face.material}, face.part, face.triangle().centre()});
     else
@@ -45,7 +47,8 @@ std::vector<Camera> walking_views(const Survey& survey) {
   std::vector<Camera> views;
   for (size_t i = 0; i < spots.size(); i += spots.size() / most_spots + 1) {
     const Vec3 eye = spots[i].eye(EyeRange().standing_m);
-    for (int turn = 0; turn < 4; ++turn) views.push_back(camera_towards("", eye, eye + at_height(heading(turn * pi / 2 + 0.4), -0.1)));
+    for (int turn = 0; turn < 4; ++turn)
+      views.push_back(camera_towards("", eye, eye + at_height(heading(turn * pi / 2 + 0.4), -0.1)));
   }
   return views;
 }
@@ -54,13 +57,17 @@ std::vector<Camera> walking_views(const Survey& survey) {
 void weigh(const Survey& survey, const std::vector<Camera>& views, std::vector<Cost>& costs) {
   std::vector<double> shares(costs.size());
   for (const Camera& view : views) {
-    const Coverage coverage = coverage_of(survey.drawn(), view, std::max(view.width_px, view.height_px) / 64);
+    const Coverage coverage =
+        coverage_of(survey.drawn(), view, std::max(view.width_px, view.height_px) / 64);
     for (size_t i = 0; i < costs.size(); ++i) {
-      const auto covered = std::ranges::count_if(coverage.faces, [&](const Face* face) { return costs[i].covers(face); });
-      shares[i] += static_cast<double>(covered) / static_cast<double>(coverage.faces.size() * views.size());
+      const auto covered = std::ranges::count_if(
+          coverage.faces, [&](const Face* face) { return costs[i].covers(face); });
+      shares[i] +=
+          static_cast<double>(covered) / static_cast<double>(coverage.faces.size() * views.size());
     }
   }
-  for (size_t i = 0; i < costs.size(); ++i) costs[i].screen_share = std::max(costs[i].screen_share, shares[i]);
+  for (size_t i = 0; i < costs.size(); ++i)
+    costs[i].screen_share = std::max(costs[i].screen_share, shares[i]);
 }
 
 void measure(Cost& cost, double seconds) {
@@ -75,36 +82,51 @@ void measure(Cost& cost, double seconds) {
 
 std::string costly_calls(const Cost& cost) {
   std::vector<std::string> calls;
-  for (const CostlyCall& call : cost.count.costly) calls.push_back(fmt::format("{} × {} at {}", call.calls, call.function, call.source.text()));
+  for (const CostlyCall& call : cost.count.costly)
+    calls.push_back(fmt::format("{} × {} at {}", call.calls, call.function, call.source.text()));
   return listed(calls, "and", 3);
 }
 
 void report(const Cost& cost, Outcome& outcome) {
   const ShaderTiming& timing = cost.timing;
-  const auto timed = [&](const char* name, double factor, const char* unit, const std::string& note) {
-    outcome.measurements.push_back({cost.name(), name, timing.extra * factor, unit, {{timing.extra_low * factor, timing.extra_high * factor}}, note});
+  const auto timed = [&](const char* name, double factor, const char* unit,
+                         const std::string& note) {
+    outcome.measurements.push_back({cost.name(),
+                                    name,
+                                    timing.extra * factor,
+                                    unit,
+                                    {{timing.extra_low * factor, timing.extra_high * factor}},
+                                    note});
   };
-  outcome.measurements.push_back({cost.name(), "share of the screen", 100 * cost.screen_share, "%"});
+  outcome.measurements.push_back(
+      {cost.name(), "share of the screen", 100 * cost.screen_share, "%"});
   timed("cost over the plain material", 100, "%", "timed on " + timing.renderer);
   timed("share of the frame", 100 * cost.screen_share, "%", "");
-  timed("time at 2560x1440", timing.plain_ms * cost.screen_share, "ms", fmt::format("a plain frame takes {:.1f} ms", timing.plain_ms));
+  timed("time at 2560x1440", timing.plain_ms * cost.screen_share, "ms",
+        fmt::format("a plain frame takes {:.1f} ms", timing.plain_ms));
   std::string note = costly_calls(cost);
-  for (const Source& loop : cost.count.open_loops) note += fmt::format("{}the loop at {} counts once", note.empty() ? "" : "; ", loop.text());
-  outcome.measurements.push_back({cost.name(), extra_operations_name, cost.extra_operations, "", {}, note});
+  for (const Source& loop : cost.count.open_loops)
+    note += fmt::format("{}the loop at {} counts once", note.empty() ? "" : "; ", loop.text());
+  outcome.measurements.push_back(
+      {cost.name(), extra_operations_name, cost.extra_operations, "", {}, note});
 }
 
 std::optional<Defect> over_budget(const Cost& cost, const Settings& settings) {
   Defect defect{.position = cost.position, .parts = {cost.part}};
-  defect.source = cost.count.costly.empty() ? Source{cost.materials[0]->shader->files.at(0)} : cost.count.costly[0].source;
+  defect.source = cost.count.costly.empty() ? Source{cost.materials[0]->shader->files.at(0)}
+                                            : cost.count.costly[0].source;
   // The count is judged first: it gives the same finding on every machine.
-  if (const double weighted = cost.extra_operations * cost.screen_share; weighted > settings.number("operations")) {
-    defect.message = fmt::format("the shader of '{}' adds {:.0f} operations to the average pixel", cost.name(), weighted);
+  if (const double weighted = cost.extra_operations * cost.screen_share;
+      weighted > settings.number("operations")) {
+    defect.message = fmt::format("the shader of '{}' adds {:.0f} operations to the average pixel",
+                                 cost.name(), weighted);
     defect.measured = weighted;
     defect.limit = settings.number("operations");
     defect.unit = "operations";
   } else if (cost.timing.extra_low * cost.screen_share > settings.number("budget")) {
     defect.measured = cost.timing.extra * cost.screen_share;
-    defect.message = fmt::format("the shader of '{}' adds {:.0f}% to the frame", cost.name(), 100 * defect.measured);
+    defect.message = fmt::format("the shader of '{}' adds {:.0f}% to the frame", cost.name(),
+                                 100 * defect.measured);
     defect.limit = settings.number("budget");
     defect.unit = "share";
   } else {
@@ -115,17 +137,23 @@ std::optional<Defect> over_budget(const Cost& cost, const Settings& settings) {
 }
 
 /// Plain surfaces are grey; shaded ones run from yellow to red as their count nears `hottest`.
-Image heat_map(const Survey& survey, const Camera& camera, const std::vector<Cost>& costs, double hottest) {
-  const Coverage coverage = coverage_of(survey.drawn(), camera, std::max(camera.width_px, camera.height_px) / 640);
+Image heat_map(const Survey& survey, const Camera& camera, const std::vector<Cost>& costs,
+               double hottest) {
+  const Coverage coverage =
+      coverage_of(survey.drawn(), camera, std::max(camera.width_px, camera.height_px) / 640);
   Image image(coverage.width, coverage.height);
   for (size_t i = 0; i < coverage.faces.size(); ++i) {
     const Face* face = coverage.faces[i];
     if (face == nullptr) continue;
     Vec3 colour{0.3, 0.33, 0.38};
     for (const Cost& cost : costs) {
-      if (cost.covers(face)) colour = glm::mix(Vec3(1, 0.9, 0.3), Vec3(0.95, 0.1, 0.1), std::min(1.0, cost.extra_operations / hottest));
+      if (cost.covers(face))
+        colour = glm::mix(Vec3(1, 0.9, 0.3), Vec3(0.95, 0.1, 0.1),
+                          std::min(1.0, cost.extra_operations / hottest));
     }
-    image.pixels[i] = to_pixel(colour * (0.6 + 0.4 * std::abs(glm::dot(face->triangle().normal(), glm::normalize(up - camera.forward * 1.3)))));
+    image.pixels[i] = to_pixel(
+        colour * (0.6 + 0.4 * std::abs(glm::dot(face->triangle().normal(),
+                                                glm::normalize(up - camera.forward * 1.3)))));
   }
   return image;
 }
@@ -146,10 +174,12 @@ Outcome run(const Survey& survey, const Settings& settings) {
   }
   if (shots.empty() && walking.empty()) return outcome;
   const double hottest = std::max(1.0, settings.number("operations"));
-  outcome.figures.push_back({fmt::format("Operations over the plain material: grey none, yellow few, red {:.0f} or more", hottest),
-                             [&survey, costs, hottest, view = shots.empty() ? walking[walking.size() / 2] : shots[0]] {
-                               return std::vector{heat_map(survey, view, costs, hottest)};
-                             }});
+  outcome.figures.push_back(
+      {fmt::format("Operations over the plain material: grey none, yellow few, red {:.0f} or more",
+                   hottest),
+       [&survey, costs, hottest, view = shots.empty() ? walking[walking.size() / 2] : shots[0]] {
+         return std::vector{heat_map(survey, view, costs, hottest)};
+       }});
   return outcome;
 }
 
@@ -160,16 +190,21 @@ Check shader_cost_check() {
       .id = "shader-cost",
       .summary = "No surface shader costs more than its budget",
       .explanation =
-          "Each shader is measured against the plain material in two ways: a count of its operations, which is the same "
-          "on every machine, and a timing, with a 99% interval. Both are weighed by the share of the screen that the "
+          "Each shader is measured against the plain material in two ways: a count of its "
+          "operations, which is the same "
+          "on every machine, and a timing, with a 99% interval. Both are weighed by the share of "
+          "the screen that the "
           "material covers, in the scene's shots or from reachable eyes, whichever is more.\n\n"
-          "A shader fails if its count is over `operations`, or if even the low end of its timing is over `budget`. "
-          "The finding names the dearest calls and their lines. Timings describe the renderer that the report names: "
+          "A shader fails if its count is over `operations`, or if even the low end of its timing "
+          "is over `budget`. "
+          "The finding names the dearest calls and their lines. Timings describe the renderer that "
+          "the report names: "
           "a software renderer ranks shaders, but its milliseconds are not a GPU's.",
       .sample_noun = "shader",
-      .settings = {{"budget", {0.75}, {0, 1000}, "The share of a plain frame's time that a shader may add"},
-                   {"operations", {600}, {0, 1e9}, "Operations that a shader may add to the average pixel"},
-                   {"seconds", {0.5}, {0.05, 60}, "Spent timing each shader; one second resolves 1%"}},
+      .settings =
+          {{"budget", {0.75}, {0, 1000}, "The share of a plain frame's time that a shader may add"},
+           {"operations", {600}, {0, 1e9}, "Operations that a shader may add to the average pixel"},
+           {"seconds", {0.5}, {0.05, 60}, "Spent timing each shader; one second resolves 1%"}},
       .run = run};
 }
 

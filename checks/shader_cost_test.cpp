@@ -10,7 +10,8 @@ Level shaded_with(const std::string& code, bool everywhere) {
   project.write("a.glsl", code);
   Level level = box_room();
   add_box(level, "box", {Vec3(0), Vec3(0.2)});
-  attach_shader(level.materials[everywhere ? grey : red], {(project / "snag.toml").string()}, "a.glsl", project / "");
+  attach_shader(level.materials[everywhere ? grey : red], {(project / "snag.toml").string()},
+                "a.glsl", project / "");
   return level;
 }
 
@@ -26,13 +27,17 @@ TEST(ShaderCost, ADearShaderFailsOnlyWhereItCoversTheScreen) {
 }
 
 TEST(ShaderCost, ACompileErrorNamesTheUsersFileAndLine) {
-  const CheckResult result = run_check("shader-cost", shaded_with("void surface(inout Surface s) {\n  s.albedo = oops;\n}", true));
+  const CheckResult result = run_check(
+      "shader-cost", shaded_with("void surface(inout Surface s) {\n  s.albedo = oops;\n}", true));
   EXPECT_EQ(result.status, Status::error);
   EXPECT_TRUE(says(result.reason, "a.glsl:2: 'oops'"));
 }
 
 TEST(ShaderCost, AShaderThatNeverEndsIsStoppedAndReported) {
-  const CheckResult result = run_check("shader-cost", shaded_with("void surface(inout Surface s) { while (s.alpha > 0.0) s.albedo = sin(s.albedo + s.position); }", true));
+  const CheckResult result =
+      run_check("shader-cost", shaded_with("void surface(inout Surface s) { while (s.alpha > 0.0) "
+                                           "s.albedo = sin(s.albedo + s.position); }",
+                                           true));
   EXPECT_EQ(result.status, Status::error);
   EXPECT_TRUE(says(result.reason, "a.glsl: the shader does not end"));
 }

@@ -25,7 +25,8 @@ struct Slab {
     }
     along = perpendicular(normal);
     Box box;
-    for (const Vec3 point : from.mesh.positions) box.add({glm::dot(point, along), point.y, glm::dot(point, normal)});
+    for (const Vec3 point : from.mesh.positions)
+      box.add({glm::dot(point, along), point.y, glm::dot(point, normal)});
     centre = along * box.centre().x + up * box.centre().y + normal * box.centre().z;
     size = box.size();
   }
@@ -34,7 +35,8 @@ struct Slab {
   [[nodiscard]] std::array<Vec3, 5> points() const {
     const Vec3 right = along * (0.36 * size.x);
     const Vec3 high = up * (0.36 * size.y);
-    return {centre, centre + right + high, centre + right - high, centre - right + high, centre - right - high};
+    return {centre, centre + right + high, centre + right - high, centre - right + high,
+            centre - right - high};
   }
 };
 
@@ -48,7 +50,8 @@ struct Fault {
 
 class Inspector {
  public:
-  Inspector(const Survey& survey, const Settings& settings) : survey_(survey), settings_(settings), tolerance_m_(settings.number("tolerance")) {
+  Inspector(const Survey& survey, const Settings& settings)
+      : survey_(survey), settings_(settings), tolerance_m_(settings.number("tolerance")) {
     for (const Part& part : survey.level().parts) {
       if (part.role == Role::door && part.mesh.size() > 0) doors_.emplace_back(part);
     }
@@ -68,8 +71,13 @@ class Inspector {
     if (faults_.empty()) return std::nullopt;
     std::vector<std::string> phrases;
     for (const Fault& fault : faults_) phrases.push_back(fault.phrase);
-    Defect defect{.message = part.name + " " + listed(phrases), .position = sign.centre, .parts = {&part}, .measured = faults_[0].measured,
-                  .limit = faults_[0].limit, .bounds = part.mesh.bounds().grown(0.4), .eye = sign.centre + sign.normal};
+    Defect defect{.message = part.name + " " + listed(phrases),
+                  .position = sign.centre,
+                  .parts = {&part},
+                  .measured = faults_[0].measured,
+                  .limit = faults_[0].limit,
+                  .bounds = part.mesh.bounds().grown(0.4),
+                  .eye = sign.centre + sign.normal};
     if (door != nullptr) defect.parts.push_back(door->part);
     return defect;
   }
@@ -79,11 +87,13 @@ class Inspector {
     const auto gap_m = [&](const Slab& door) {
       const Vec3 reach = door.along * (door.size.x / 2);
       const Vec3 middle = at_height(on_ground(sign.centre), door.centre.y);
-      return glm::distance(middle, closest_on_segment(door.centre - reach, door.centre + reach, middle)) - sign.size.x / 2 +
-             std::max(0.0, std::abs(sign.centre.y - door.centre.y) - door.size.y);
+      return glm::distance(middle,
+                           closest_on_segment(door.centre - reach, door.centre + reach, middle)) -
+             sign.size.x / 2 + std::max(0.0, std::abs(sign.centre.y - door.centre.y) - door.size.y);
     };
     const auto nearest = std::ranges::min_element(doors_, {}, gap_m);
-    return nearest != doors_.end() && gap_m(*nearest) < settings_.number("door_reach") ? &*nearest : nullptr;
+    return nearest != doors_.end() && gap_m(*nearest) < settings_.number("door_reach") ? &*nearest
+                                                                                       : nullptr;
   }
 
   void judge_on_wall(const Slab& sign, bool has_wall) {
@@ -93,58 +103,81 @@ class Inspector {
       const Vec3 front = point + sign.normal * (sign.size.z / 2 + 1e-3);
       const auto wall = survey_.drawn().first_shown({front, -sign.normal, 1}, is_backing);
       widest_m = std::max(widest_m, wall ? wall->distance_m - sign.size.z - 1e-3 : 1);
-      const auto hit = survey_.sight().first_hit({front, sign.normal, 0.4}, [&](const Face& face) { return face.part != sign.part; });
+      const auto hit = survey_.sight().first_hit(
+          {front, sign.normal, 0.4}, [&](const Face& face) { return face.part != sign.part; });
       if (hit) screen = hit->face->part;
     }
     if (screen != nullptr)
       faults_.push_back({"is hidden by " + screen->name});
     else if (has_wall && widest_m > 0.01)
-      faults_.push_back({fmt::format("is not flat on its wall, by {}", length_text(widest_m)), widest_m, 0.01});
+      faults_.push_back(
+          {fmt::format("is not flat on its wall, by {}", length_text(widest_m)), widest_m, 0.01});
   }
 
   void judge_by_door(const Slab& sign, const Slab& door) {
     const auto has_size = [&](const char* key) {
       const auto& size = settings_.list(key);
       // A plate that hangs a little crooked measures larger.
-      return std::abs(sign.size.x - size.front()) <= tolerance_m_ + 0.04 * size.back() && std::abs(sign.size.y - size.back()) <= tolerance_m_ + 0.05 * size.front();
+      return std::abs(sign.size.x - size.front()) <= tolerance_m_ + 0.04 * size.back() &&
+             std::abs(sign.size.y - size.back()) <= tolerance_m_ + 0.05 * size.front();
     };
     if (!has_size("size") && !has_size("lift_size"))
-      faults_.push_back({fmt::format("is {:.2f} by {:.2f} m, not {:.2f} by {:.2f}", sign.size.x, sign.size.y, settings_.list("size").front(), settings_.list("size").back()),
-                         sign.size.x, settings_.list("size").front()});
-    const bool is_over_door = sign.centre.y - sign.size.y / 2 > door.centre.y + door.size.y / 2 && std::abs(glm::dot(sign.centre - door.centre, door.along)) < door.size.x / 2;
+      faults_.push_back(
+          {fmt::format("is {:.2f} by {:.2f} m, not {:.2f} by {:.2f}", sign.size.x, sign.size.y,
+                       settings_.list("size").front(), settings_.list("size").back()),
+           sign.size.x, settings_.list("size").front()});
+    const bool is_over_door =
+        sign.centre.y - sign.size.y / 2 > door.centre.y + door.size.y / 2 &&
+        std::abs(glm::dot(sign.centre - door.centre, door.along)) < door.size.x / 2;
     if (!is_over_door || !faults_.empty()) judge_beside(sign, door);
-    const Vec3 out = glm::dot(sign.centre - door.centre, door.normal) > 0 ? door.normal : -door.normal;
+    const Vec3 out =
+        glm::dot(sign.centre - door.centre, door.normal) > 0 ? door.normal : -door.normal;
     if (is_beyond(door, out)) faults_.push_back({"is on the inside of the door"});
   }
 
   void judge_beside(const Slab& sign, const Slab& door) {
     const double height_m = sign.centre.y - (door.centre.y - door.size.y / 2);
     if (std::abs(height_m - settings_.number("height")) > tolerance_m_)
-      faults_.push_back({fmt::format("is {} up, not {}", length_text(height_m), length_text(settings_.number("height"))), height_m, settings_.number("height")});
+      faults_.push_back({fmt::format("is {} up, not {}", length_text(height_m),
+                                     length_text(settings_.number("height"))),
+                         height_m, settings_.number("height")});
 
     // The frame is whatever of the door, or stands proud round it, comes nearest along the sign.
-    const Vec3 towards = glm::dot(door.centre - sign.centre, sign.along) > 0 ? sign.along : -sign.along;
+    const Vec3 towards =
+        glm::dot(door.centre - sign.centre, sign.along) > 0 ? sign.along : -sign.along;
     const Box surround = door.part->mesh.bounds().grown(0.2);
     double gap_m = infinity;
     survey_.drawn().for_each_in(surround, [&](const Face& face) {
-      if (face.part != door.part && !(is_structure(face) && survey_.level().footing(*face.part) == Footing::bare)) return;
+      if (face.part != door.part &&
+          !(is_structure(face) && survey_.level().footing(*face.part) == Footing::bare))
+        return;
       for (const Vec3& corner : face.triangle().corners) {
-        if (surround.contains(corner) && corner.y > door.centre.y) gap_m = std::min(gap_m, glm::dot(corner - sign.centre, towards) - sign.size.x / 2);
+        if (surround.contains(corner) && corner.y > door.centre.y)
+          gap_m = std::min(gap_m, glm::dot(corner - sign.centre, towards) - sign.size.x / 2);
       }
     });
     if (gap_m < 0)
       faults_.push_back({"overlaps the doorway", gap_m, settings_.number("from_frame")});
-    else if (std::abs(gap_m - settings_.number("from_frame")) > tolerance_m_ && !is_cramped(sign, gap_m))
-      faults_.push_back({fmt::format("is {} from the frame, not {}", length_text(gap_m), length_text(settings_.number("from_frame"))), gap_m, settings_.number("from_frame")});
+    else if (std::abs(gap_m - settings_.number("from_frame")) > tolerance_m_ &&
+             !is_cramped(sign, gap_m))
+      faults_.push_back({fmt::format("is {} from the frame, not {}", length_text(gap_m),
+                                     length_text(settings_.number("from_frame"))),
+                         gap_m, settings_.number("from_frame")});
 
     const auto latch = latch_of(door);
-    if (gap_m >= 0 && latch && glm::dot(sign.centre - door.centre, *latch) < 0 && has_wall_beside(door, *latch)) faults_.push_back({"is on the hinge side"});
+    if (gap_m >= 0 && latch && glm::dot(sign.centre - door.centre, *latch) < 0 &&
+        has_wall_beside(door, *latch))
+      faults_.push_back({"is on the hinge side"});
   }
 
   /// With no frame to be found, the gap is to the leaf, and a frame's width more.
   [[nodiscard]] bool is_cramped(const Slab& sign, double gap_m) const {
-    const auto is_frame = [&](const Face& face) { return is_structure(face) && survey_.level().footing(*face.part) == Footing::bare; };
-    return gap_m > settings_.number("from_frame") && gap_m < settings_.number("from_frame") + 0.15 && !survey_.drawn().nearest(sign.centre, sign.size.x + 0.6, is_frame);
+    const auto is_frame = [&](const Face& face) {
+      return is_structure(face) && survey_.level().footing(*face.part) == Footing::bare;
+    };
+    return gap_m > settings_.number("from_frame") &&
+           gap_m < settings_.number("from_frame") + 0.15 &&
+           !survey_.drawn().nearest(sign.centre, sign.size.x + 0.6, is_frame);
   }
 
   /// Towards the handle: what stands out furthest from the leaf, at about waist height.
@@ -152,7 +185,9 @@ class Inspector {
     double sum_m = 0;
     double count = 0;
     for (const Vec3 point : door.part->mesh.positions) {
-      if (std::abs(glm::dot(point - door.centre, door.normal)) < 0.45 * door.size.z || std::abs(point.y - door.centre.y) > 0.3) continue;
+      if (std::abs(glm::dot(point - door.centre, door.normal)) < 0.45 * door.size.z ||
+          std::abs(point.y - door.centre.y) > 0.3)
+        continue;
       sum_m += glm::dot(point - door.centre, door.along);
       ++count;
     }
@@ -164,7 +199,8 @@ class Inspector {
   [[nodiscard]] bool has_wall_beside(const Slab& door, const Vec3& latch) const {
     const bool paired = std::ranges::any_of(doors_, [&](const Slab& other) {
       const Vec3 off = other.centre - door.centre;
-      return &other != &door && std::abs(glm::dot(off, door.normal)) < 0.3 && glm::dot(off, latch) > 0 && glm::length(off) < 3 * door.size.x + 0.5;
+      return &other != &door && std::abs(glm::dot(off, door.normal)) < 0.3 &&
+             glm::dot(off, latch) > 0 && glm::length(off) < 3 * door.size.x + 0.5;
     });
     const Vec3 beside = door.centre + latch * (door.size.x / 2 + 0.2) + door.normal * 0.5;
     return !paired && survey_.drawn().first_hit({beside, -door.normal, 1}, is_structure);
@@ -177,12 +213,15 @@ class Inspector {
     if (survey_.start().origin != Start::Origin::given || !start) return false;
     if (!paths_) {
       paths_.emplace(survey_.walkable(), survey_.level().player);
-      cost_m_ = paths_->search(paths_->node_at(start->position).value_or(0), [](size_t) { return 1.0; }).cost_m;
+      cost_m_ =
+          paths_->search(paths_->node_at(start->position).value_or(0), [](size_t) { return 1.0; })
+              .cost_m;
     }
     const Vec3 sill = door.centre - up * (door.size.y / 2);
     const auto near = paths_->node_at(sill + out * probe_m);
     const auto far = paths_->node_at(sill - out * probe_m);
-    return near && far && std::isfinite(cost_m_[*far]) && cost_m_[*near] - cost_m_[*far] > 1.5 * probe_m;
+    return near && far && std::isfinite(cost_m_[*far]) &&
+           cost_m_[*near] - cost_m_[*far] > 1.5 * probe_m;
   }
 
   const Survey& survey_;
@@ -213,17 +252,22 @@ Check sign_placement_check() {
       .id = "sign-placement",
       .summary = "Each sign is where a visitor would look for it",
       .explanation =
-          "Every sign must be flat on its wall and unhidden. One that belongs to a door must also be of a plate's size, "
-          "at the right height and distance from the frame, on the latch side where that has a wall, and on the outside: "
-          "the side that the route from the start comes from. A plate of the right size may go over the door instead.\n\n"
-          "The latch side is found from the door's handle. All that is wrong with one sign makes one finding.",
+          "Every sign must be flat on its wall and unhidden. One that belongs to a door must also "
+          "be of a plate's size, "
+          "at the right height and distance from the frame, on the latch side where that has a "
+          "wall, and on the outside: "
+          "the side that the route from the start comes from. A plate of the right size may go "
+          "over the door instead.\n\n"
+          "The latch side is found from the door's handle. All that is wrong with one sign makes "
+          "one finding.",
       .sample_noun = "sign",
-      .settings = {{"size", {0.2, 0.28}, {0.01, 10}, "Metres: a room plate's width and height", list},
-                   {"lift_size", {0.9, 0.24}, {0.01, 10}, "The same for a lift's sign", list},
-                   {"height", {1.45}, {0, 10}, "Metres from the floor to a plate's middle"},
-                   {"from_frame", {0.15}, {0, 10}, "Metres from the frame to its near edge"},
-                   {"tolerance", {0.03}, {0, 10}, "Metres by which each of these may be off"},
-                   {"door_reach", {1.2}, {0, 10}, "Metres from a door within which a sign belongs to it"}},
+      .settings =
+          {{"size", {0.2, 0.28}, {0.01, 10}, "Metres: a room plate's width and height", list},
+           {"lift_size", {0.9, 0.24}, {0.01, 10}, "The same for a lift's sign", list},
+           {"height", {1.45}, {0, 10}, "Metres from the floor to a plate's middle"},
+           {"from_frame", {0.15}, {0, 10}, "Metres from the frame to its near edge"},
+           {"tolerance", {0.03}, {0, 10}, "Metres by which each of these may be off"},
+           {"door_reach", {1.2}, {0, 10}, "Metres from a door within which a sign belongs to it"}},
       .run = run};
 }
 

@@ -5,7 +5,10 @@ namespace {
 
 /// A door at (7, 5) that is come to from the west.
 Level signed_door(const std::string& words = "Men", const std::string& square = "2") {
-  return plan_level("square = " + square + "\nmap = '''\n#######\n#E.#..#\n#..D..#\n#..#..#\n'''\nlegend.D = { kind = 'door', sign = '" + words + "' }");
+  return plan_level(
+      "square = " + square +
+      "\nmap = '''\n#######\n#E.#..#\n#..D..#\n#..#..#\n'''\nlegend.D = { kind = 'door', sign = '" +
+      words + "' }");
 }
 
 std::string with_sign_moved(const Mat4& matrix) {
@@ -23,7 +26,8 @@ TEST(SignPlacement, APlansPlateIsOutsideAtEyeHeightBesideTheLatch) {
   EXPECT_NEAR(plate.max.x, 6.85, 1e-6);
   EXPECT_NEAR(plate.min.z - part_named(level, "frame/3,2").mesh.bounds().max.z, 0.15, 1e-6);
   for (const char* square : {"1.5", "2", "3", "5"}) {
-    for (const char* words : {"Men", "Lift"}) EXPECT_EQ(complaints(run_all(signed_door(words, square))), "") << words << " " << square;
+    for (const char* words : {"Men", "Lift"})
+      EXPECT_EQ(complaints(run_all(signed_door(words, square))), "") << words << " " << square;
   }
 }
 

@@ -28,21 +28,24 @@ std::optional<Defect> inside_out(const Survey& survey) {
     backs += enclosure_at(survey.sight(), spots[i].eye(1)).backs;
   if (backs / tried < 0.7) return std::nullopt;
   const Vec3 eye = middle_of(spots).eye(1);
-  Defect defect{.message = fmt::format("the level is inside out: {:.0f}% of the faces in view are flipped, as when a "
-                                       "mirror is baked into positions; reverse their winding",
-                                       100 * backs / tried),
+  Defect defect{.message = fmt::format(
+                    "the level is inside out: {:.0f}% of the faces in view are flipped, as when a "
+                    "mirror is baked into positions; reverse their winding",
+                    100 * backs / tried),
                 .position = eye,
                 .measured = backs / tried,
                 .unit = "share",
                 .bounds = survey.sight().bounds(),
                 .eye = eye,
                 .details = {{"flipped", 1}, {"width", survey.sight().bounds().size().x}}};
-  if (const auto nearest = survey.sight().nearest(eye, infinity)) defect.parts = {nearest->face->part};
+  if (const auto nearest = survey.sight().nearest(eye, infinity))
+    defect.parts = {nearest->face->part};
   return defect;
 }
 
 /// One finding for a level that is out of doors, in place of one for every patch of sky.
-std::optional<Defect> outdoors(const Survey& survey, const FanSpec& spec, const std::vector<FanMiss>& misses) {
+std::optional<Defect> outdoors(const Survey& survey, const FanSpec& spec,
+                               const std::vector<FanMiss>& misses) {
   constexpr double least_area_m2 = 30;
   const Ground& ground = survey.ground();
   const auto directions = spec.directions();
@@ -50,14 +53,17 @@ std::optional<Defect> outdoors(const Survey& survey, const FanSpec& spec, const 
   const auto heights = static_cast<double>(spec.eye_heights_m.size());
   const double upward = static_cast<double>(std::ranges::count_if(directions, is_upward)) * heights;
   std::vector<double> open_rays(ground.spots.size());
-  for (const FanMiss& miss : misses) open_rays[miss.spot] += !miss.met_a_face && is_upward(directions[miss.direction]) ? 1 : 0;
+  for (const FanMiss& miss : misses)
+    open_rays[miss.spot] += !miss.met_a_face && is_upward(directions[miss.direction]) ? 1 : 0;
 
   std::vector<Stand> open;
   double all_round = 0;
   for (size_t i = 0; i < ground.spots.size(); ++i) {
     // Rock or a flipped face overhead is a ceiling that should have been drawn.
     const Ray overhead{ground.spots[i].eye(1), up};
-    if (open_rays[i] <= 0.55 * upward || survey.bare_rock().first_shown(overhead) || survey.sight().first_hit(overhead)) continue;
+    if (open_rays[i] <= 0.55 * upward || survey.bare_rock().first_shown(overhead) ||
+        survey.sight().first_hit(overhead))
+      continue;
     open.push_back(ground.spots[i]);
     all_round += open_rays[i] > 0.95 * upward ? 1 : 0;
   }
@@ -65,27 +71,38 @@ std::optional<Defect> outdoors(const Survey& survey, const FanSpec& spec, const 
   const double area_m2 = ground.area_m2() * static_cast<double>(open.size()) / spots;
   if (area_m2 < least_area_m2 && all_round < spots / 2) return std::nullopt;
   const Stand middle = middle_of(open);
-  Defect defect{.message = fmt::format("{:.0f} m² of floor lies under open sky; if the level is outdoors, check it "
-                                       "with --open-sky, and otherwise a ceiling is missing",
-                                       area_m2),
+  Defect defect{.message = fmt::format(
+                    "{:.0f} m² of floor lies under open sky; if the level is outdoors, check it "
+                    "with --open-sky, and otherwise a ceiling is missing",
+                    area_m2),
                 .position = middle.eye(2.5),
                 .measured = area_m2,
                 .unit = "m²",
                 .eye = open.front().eye(1.6)};
-  if (const auto floor = survey.drawn().nearest(middle.position, 1)) defect.parts = {floor->face->part};
+  if (const auto floor = survey.drawn().nearest(middle.position, 1))
+    defect.parts = {floor->face->part};
   return defect;
 }
 
 std::string describe(const Hole& hole) {
-  const std::string size = fmt::format("{} by {}", length_text(hole.width_m), length_text(hole.length_m));
+  const std::string size =
+      fmt::format("{} by {}", length_text(hole.width_m), length_text(hole.length_m));
   if (hole.flipped)
-    return fmt::format("a face of {} is flipped, which opens {} to the void; reverse its winding", hole.parts[0]->name, size);
-  const std::string beside = hole.parts.empty() ? "" : (hole.thin && hole.parts.size() > 1 ? " between " : " beside ") + part_list(hole.parts);
-  if (hole.thin) return fmt::format("the void shows through a gap of {}{}; close the seam", size, beside);
+    return fmt::format("a face of {} is flipped, which opens {} to the void; reverse its winding",
+                       hole.parts[0]->name, size);
+  const std::string beside =
+      hole.parts.empty()
+          ? ""
+          : (hole.thin && hole.parts.size() > 1 ? " between " : " beside ") + part_list(hole.parts);
+  if (hole.thin)
+    return fmt::format("the void shows through a gap of {}{}; close the seam", size, beside);
   if (hole.past_rock)
-    return fmt::format("a face is missing{}: its collision still stands, but {} shows through {}", beside,
-                       hole.shows_void ? "the void" : "what lies beyond", size);
-  return fmt::format("a face is missing{}: the void shows through a hole of {}; close it, or mark it as an opening", beside, size);
+    return fmt::format("a face is missing{}: its collision still stands, but {} shows through {}",
+                       beside, hole.shows_void ? "the void" : "what lies beyond", size);
+  return fmt::format(
+      "a face is missing{}: the void shows through a hole of {}; close it, or mark it as an "
+      "opening",
+      beside, size);
 }
 
 Defect defect_of(const Hole& hole, double least_gap_m) {
@@ -107,7 +124,8 @@ Defect defect_of(const Hole& hole, double least_gap_m) {
 Outcome run(const Survey& survey, const Settings& settings) {
   const Ground& ground = require_ground(survey);
   const FanSpec spec = fan_spec(settings);
-  Outcome outcome{.samples = ground.spots.size() * spec.eye_heights_m.size() * spec.directions().size()};
+  Outcome outcome{.samples =
+                      ground.spots.size() * spec.eye_heights_m.size() * spec.directions().size()};
   const auto misses = cast_fan(survey, spec);
   auto whole_level = inside_out(survey);
   if (!whole_level) whole_level = outdoors(survey, spec, misses);
@@ -124,9 +142,11 @@ Outcome run(const Survey& survey, const Settings& settings) {
     outcome.measurements = {{"", "aimed rays", static_cast<double>(search.rays)}};
   }
   // A gap's width is read to about a tenth, and the file's own rounding opens cracks of its own.
-  const double least_m = std::max(0.85 * settings.number("least_gap"), 3 * survey.level().rounding_m);
+  const double least_m =
+      std::max(0.85 * settings.number("least_gap"), 3 * survey.level().rounding_m);
   for (const Hole& hole : find_holes(survey, leaks)) {
-    if (!hole.thin || hole.width_m >= least_m) outcome.defects.push_back(defect_of(hole, settings.number("least_gap")));
+    if (!hole.thin || hole.width_m >= least_m)
+      outcome.defects.push_back(defect_of(hole, settings.number("least_gap")));
   }
   return outcome;
 }
@@ -139,15 +159,25 @@ Check sky_check() {
       .id = "sky",
       .summary = "No eye can see the void through a wall, floor or ceiling",
       .explanation =
-          "Eyes stand all over the reachable floor and look in every direction. Each ray must meet the front of an "
-          "opaque, drawn face, and no further than `slack` beyond the collision rock. A second search aims past "
-          "the level's own edges, and finds the slits and pinholes that a fan of rays steps over.\n\n"
-          "All the rays through one hole make one finding, which says whether a face is missing or flipped. "
+          "Eyes stand all over the reachable floor and look in every direction. Each ray must meet "
+          "the front of an "
+          "opaque, drawn face, and no further than `slack` beyond the collision rock. A second "
+          "search aims past "
+          "the level's own edges, and finds the slits and pinholes that a fan of rays steps "
+          "over.\n\n"
+          "All the rays through one hole make one finding, which says whether a face is missing or "
+          "flipped. "
           "Findings are ranked by how much of the floor sees them.\n\n"
-          "Glass and cut-outs hide nothing. Sky that is meant needs a part with the role `opening`, an "
-          "`[[opening]]` box in snag.toml or, outdoors, `--open-sky`, with which only the void below the horizon counts.",
+          "Glass and cut-outs hide nothing. Sky that is meant needs a part with the role "
+          "`opening`, an "
+          "`[[opening]]` box in snag.toml or, outdoors, `--open-sky`, with which only the void "
+          "below the horizon counts.",
       .sample_noun = "ray",
-      .settings = {{"eye_heights", {0.9, 1.6}, {0.05, 20}, "Metres above the floor; the search looks from all between", list},
+      .settings = {{"eye_heights",
+                    {0.9, 1.6},
+                    {0.05, 20},
+                    "Metres above the floor; the search looks from all between",
+                    list},
                    {"headings", {32}, {1, 1024}, "Directions round each eye", whole},
                    {"pitches", {8}, {1, 256}, "Directions up and down at each heading", whole},
                    {"lowest_pitch", {-60}, {-90, 90}, "Degrees"},

@@ -34,14 +34,18 @@ TEST(Sky, FindsAnUndrawnWallBelowZeroDespiteItsRock) {
 
 TEST(Sky, FindsAnUndrawnWallThatShowsOnlyAnOuterShell) {
   Level level = without(with_collision(box_room()), "wall/east");
-  for (const Part& part : room_parts(box_around(Vec3(0), 30), "shell/")) level.parts.push_back(part);
+  for (const Part& part : room_parts(box_around(Vec3(0), 30), "shell/"))
+    level.parts.push_back(part);
   level.start = Vec3(0);
   EXPECT_TRUE(says(only_finding("sky", level).message, "what lies beyond"));
 }
 
 TEST(Sky, EachMissingFaceIsOneFindingInItsPlace) {
   for (const Part& part : box_room().parts)
-    EXPECT_NEAR(glm::distance(position_of(only_finding("sky", without(box_room(), part.name))), part.mesh.bounds().centre()), 0, 0.1) << part.name;
+    EXPECT_NEAR(glm::distance(position_of(only_finding("sky", without(box_room(), part.name))),
+                              part.mesh.bounds().centre()),
+                0, 0.1)
+        << part.name;
 }
 
 TEST(Sky, RoomsWithFacingDoorwaysMustTouch) {
@@ -83,7 +87,8 @@ TEST(Sky, GlassHidesNothing) {
 
 TEST(Sky, ATJunctionIsNoHoleEvenWhenTurned) {
   Level level = without(box_room(), "floor");
-  for (const Box& piece : {Box{{-2, 0, -2}, {0, 0, 2}}, Box{{0, 0, -2}, {2, 0, 0.7}}, Box{{0, 0, 0.7}, {2, 0, 2}}})
+  for (const Box& piece :
+       {Box{{-2, 0, -2}, {0, 0, 2}}, Box{{0, 0, -2}, {2, 0, 0.7}}, Box{{0, 0, 0.7}, {2, 0, 2}}})
     level.parts.push_back(room_parts({piece.min, piece.max + up})[2]);
   EXPECT_EQ(complaints(run_all(transformed(level, placement({300, 0, 200}, radians(17))))), "");
 }
@@ -99,10 +104,12 @@ TEST(Sky, FindsAndMeasuresAMillimetreThatTheFanMisses) {
 }
 
 TEST(Sky, FindsASlitBetweenThickBlocksButNotASeam) {
-  const Finding slit = only_finding("sky", transformed(with_thick_wall(0.001), placement(Vec3(0), 0.3)));
+  const Finding slit =
+      only_finding("sky", transformed(with_thick_wall(0.001), placement(Vec3(0), 0.3)));
   EXPECT_NEAR(slit.measured, 0.001, 1e-4);
   EXPECT_NEAR(slit.details.at("length"), 3, 0.05);
-  EXPECT_EQ(std::set(slit.parts.begin(), slit.parts.begin() + 2), (std::set<std::string>{"left", "right"}));
+  EXPECT_EQ(std::set(slit.parts.begin(), slit.parts.begin() + 2),
+            (std::set<std::string>{"left", "right"}));
   EXPECT_EQ(against("sky", with_thick_wall(0)), "");
   EXPECT_EQ(against("sky", with_thick_wall(0.0003)), "");
 }
@@ -147,11 +154,15 @@ TEST(Sky, WithNowhereToStandItIsAnErrorNotAPass) {
 TEST(Sky, OtherPeoplesLevelsGetTheVerdictsThatTheyDeserve) {
   const auto shared = shared_levels();
   if (!shared) GTEST_SKIP() << "../shared/levels is not there";
-  EXPECT_EQ(against("sky", import_level(*shared / "librequake/lqdm11.obj", {.metres_per_unit = 0.03125})), "");
-  EXPECT_GT(only_finding("sky", import_level(*shared / "vr-gallery/vr-gallery.glb")).position[1], 3);
+  EXPECT_EQ(
+      against("sky", import_level(*shared / "librequake/lqdm11.obj", {.metres_per_unit = 0.03125})),
+      "");
+  EXPECT_GT(only_finding("sky", import_level(*shared / "vr-gallery/vr-gallery.glb")).position[1],
+            3);
   const auto doorways = run_check("sky", import_level(*shared / "godot-demos/room.glb")).findings;
   EXPECT_EQ(doorways.size(), 4U);
-  for (const Finding& doorway : doorways) EXPECT_NEAR(glm::length(on_ground(position_of(doorway))), 5, 0.2);
+  for (const Finding& doorway : doorways)
+    EXPECT_NEAR(glm::length(on_ground(position_of(doorway))), 5, 0.2);
 }
 
 }  // namespace snag::fixtures

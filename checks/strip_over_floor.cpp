@@ -22,12 +22,14 @@ bool is_kerb(const Survey& survey, const Hit& face) {
   const auto top = floor_under(survey, face.position - face.normal * 0.02 + up * 0.5, 0.5);
   if (!top) return false;
   const auto beyond = floor_under(survey, top->position - face.normal * 0.4 + up * 0.5, 0.55);
-  return !beyond && !survey.drawn().first_hit({top->position + up * 0.5, -face.normal, 0.4}, is_structure);
+  return !beyond &&
+         !survey.drawn().first_hit({top->position + up * 0.5, -face.normal, 0.4}, is_structure);
 }
 
 /// The distance across the floor to the nearest wall or kerb, or `reach_m` if none is that near.
 /// Stops looking once it is known to be within `enough_m`.
-double wall_distance_m(const Survey& survey, const Vec3& floor, const Vec3& first_way, double enough_m, double reach_m) {
+double wall_distance_m(const Survey& survey, const Vec3& floor, const Vec3& first_way,
+                       double enough_m, double reach_m) {
   constexpr int headings = 32;
   const double first = std::atan2(first_way.z, first_way.x);
   double nearest_m = reach_m;
@@ -35,8 +37,11 @@ double wall_distance_m(const Survey& survey, const Vec3& floor, const Vec3& firs
     // Steps of 13 visit every heading, and spread the first few widely.
     const Vec3 way = at_height(heading(first + 2 * pi * (i * 13 % headings) / headings), 0);
     for (const double height_m : {0.45, 0.07}) {
-      const auto hit = survey.drawn().first_hit({floor + up * height_m, way, nearest_m}, is_structure);
-      if (!hit || !is_steep(hit->normal) || survey.level().footing(*hit->face->part) == Footing::walked) continue;
+      const auto hit =
+          survey.drawn().first_hit({floor + up * height_m, way, nearest_m}, is_structure);
+      if (!hit || !is_steep(hit->normal) ||
+          survey.level().footing(*hit->face->part) == Footing::walked)
+        continue;
       if (height_m > 0.1 || is_kerb(survey, *hit)) nearest_m = hit->distance_m;
     }
   }
@@ -59,12 +64,16 @@ Sample read(const Survey& survey, const Face& face, const Vec3& point, double ma
 
 Defect defect_of(const Survey& survey, const std::vector<Sample>& samples, double margin_m) {
   const Sample& worst = *std::ranges::max_element(samples, {}, &Sample::from_wall_m);
-  Defect defect{.position = worst.position, .parts = {worst.band}, .measured = worst.from_wall_m, .limit = margin_m,
-                .bounds = bounds_of(samples), .eye = survey.eye_on(worst.position + up * 0.3, up)};
+  Defect defect{.position = worst.position,
+                .parts = {worst.band},
+                .measured = worst.from_wall_m,
+                .limit = margin_m,
+                .bounds = bounds_of(samples),
+                .eye = survey.eye_on(worst.position + up * 0.3, up)};
   add_once(defect.parts, worst.floor);
   for (const Sample& sample : samples) add_once(defect.parts, sample.band);
-  defect.message = fmt::format("{} lies across the walking surface of {}, {} from any wall or kerb", worst.band->name,
-                               worst.floor->name, length_text(worst.from_wall_m));
+  defect.message = fmt::format("{} lies across the walking surface of {}, {} from any wall or kerb",
+                               worst.band->name, worst.floor->name, length_text(worst.from_wall_m));
   return defect;
 }
 
@@ -88,29 +97,35 @@ Outcome run(const Survey& survey, const Settings& settings) {
       });
       return;
     }
-    for_each_sample(face.triangle(), 2 * every_m, [&](const Vec3& point) { out.push_back(read(survey, face, point, margin_m)); });
+    for_each_sample(face.triangle(), 2 * every_m,
+                    [&](const Vec3& point) { out.push_back(read(survey, face, point, margin_m)); });
   });
   Outcome outcome{.samples = samples.size()};
   std::erase_if(samples, [](const Sample& sample) { return sample.floor == nullptr; });
-  const auto joined = [](const Sample& a, const Sample& b) { return a.band == b.band || glm::distance(a.position, b.position) < 0.4; };
-  for (const auto& group : cluster_items<Sample>(samples, 1, joined)) outcome.defects.push_back(defect_of(survey, group, margin_m));
+  const auto joined = [](const Sample& a, const Sample& b) {
+    return a.band == b.band || glm::distance(a.position, b.position) < 0.4;
+  };
+  for (const auto& group : cluster_items<Sample>(samples, 1, joined))
+    outcome.defects.push_back(defect_of(survey, group, margin_m));
   return outcome;
 }
 
 }  // namespace
 
 Check strip_over_floor_check() {
-  return {
-      .id = "strip-over-floor",
-      .summary = "No edging lies on or across a walking surface",
-      .explanation =
-          "Edging belongs at the foot of a wall or a kerb. Every part of it that is on, or up to 0.6 m above, "
-          "reachable floor must be within `margin` of one. Risers and the sides of stairs and ramps are not walls, "
-          "so a band across a stair, or along the face of a ramp, is a finding.",
-      .sample_noun = "point",
-      .settings = {{"margin", {0.3}, {0, 2}, "Metres from a wall or kerb within which edging belongs"}},
-      .yields_to = {"sky"},
-      .run = run};
+  return {.id = "strip-over-floor",
+          .summary = "No edging lies on or across a walking surface",
+          .explanation =
+              "Edging belongs at the foot of a wall or a kerb. Every part of it that is on, or up "
+              "to 0.6 m above, "
+              "reachable floor must be within `margin` of one. Risers and the sides of stairs and "
+              "ramps are not walls, "
+              "so a band across a stair, or along the face of a ramp, is a finding.",
+          .sample_noun = "point",
+          .settings =
+              {{"margin", {0.3}, {0, 2}, "Metres from a wall or kerb within which edging belongs"}},
+          .yields_to = {"sky"},
+          .run = run};
 }
 
 }  // namespace snag

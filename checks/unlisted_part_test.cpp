@@ -5,8 +5,11 @@ namespace snag::fixtures {
 TEST(UnlistedPart, AKindFailsByNameUntilItIsInEitherList) {
   const std::string duct = "[[damage]]\naction = 'swap'\npart = 'lamp/*'\nkind = 'duct'";
   EXPECT_TRUE(says(only_finding("unlisted-part", plan_level(room_plan + duct)).message, "'duct'"));
-  EXPECT_EQ(against("unlisted-part", plan_level(room_plan + "kinds.off_floor = ['duct']\n" + duct)), "");
-  EXPECT_EQ(against("unlisted-part", plan_level(room_plan + "kinds.meets_floor.duct = 'bare'\n" + duct)), "");
+  EXPECT_EQ(against("unlisted-part", plan_level(room_plan + "kinds.off_floor = ['duct']\n" + duct)),
+            "");
+  EXPECT_EQ(
+      against("unlisted-part", plan_level(room_plan + "kinds.meets_floor.duct = 'bare'\n" + duct)),
+      "");
 }
 
 TEST(UnlistedPart, ImportedPartsAreJudgedByNameOnceAProjectListsKinds) {

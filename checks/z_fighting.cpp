@@ -19,13 +19,18 @@ bool look_different(const Face& a, const Face& b, const Polygon& shared) {
   constexpr double one_shade = 0.004;
   const Material& first = *a.material;
   const Material& second = *b.material;
-  const auto code = [](const Material& material) { return material.shader ? material.shader->code : ""; };
-  if (first.texture != second.texture || code(first) != code(second) || glm::distance(first.glow, second.glow) > one_shade ||
+  const auto code = [](const Material& material) {
+    return material.shader ? material.shader->code : "";
+  };
+  if (first.texture != second.texture || code(first) != code(second) ||
+      glm::distance(first.glow, second.glow) > one_shade ||
       std::abs(first.roughness - second.roughness) > 0.1)
     return true;
   return std::ranges::any_of(shared, [&](const Vec3& corner) {
     const Vec3 point = glm::mix(corner, shared.centre(), 0.3);
-    const auto tint = [&](const Face& face) { return face.material->colour * face.part->mesh.colour_at(face.index, point); };
+    const auto tint = [&](const Face& face) {
+      return face.material->colour * face.part->mesh.colour_at(face.index, point);
+    };
     if (glm::distance(tint(a), tint(b)) > one_shade) return true;
     if (!first.texture) return false;
     const Vec2 uv_a = a.part->mesh.uv_at(a.index, point);
@@ -42,14 +47,16 @@ bool look_different(const Face& a, const Face& b, const Polygon& shared) {
 }
 
 /// The area of `shared` that some eye sees, judged at a few points, and one such eye.
-std::optional<std::pair<double, Vec3>> seen_area(const Survey& survey, const Polygon& shared, const Vec3& normal, bool both_sides) {
+std::optional<std::pair<double, Vec3>> seen_area(const Survey& survey, const Polygon& shared,
+                                                 const Vec3& normal, bool both_sides) {
   std::optional<Vec3> witness;
   double tried = 0;
   double seen = 0;
   const auto look_at = [&](const Vec3& point) {
     auto eye = survey.eye_on(point, normal);
     if (!eye && both_sides) eye = survey.eye_on(point, -normal);
-    // Faces back to back with a third, as under a crate, are sealed away however they are approached.
+    // Faces back to back with a third, as under a crate, are sealed away however they are
+    // approached.
     const Vec3 out = eye && glm::dot(*eye - point, normal) < 0 ? -normal : normal;
     if (eye && survey.sight().first_hit({point + out * 3e-4, out, 2e-3})) eye.reset();
     ++tried;
@@ -65,22 +72,27 @@ std::optional<std::pair<double, Vec3>> seen_area(const Survey& survey, const Pol
   return witness ? std::optional(std::pair(shared.area() * seen / tried, *witness)) : std::nullopt;
 }
 
-void add_overlaps(const Survey& survey, const Face& face, double apart_m, std::vector<Overlap>& out) {
+void add_overlaps(const Survey& survey, const Face& face, double apart_m,
+                  std::vector<Overlap>& out) {
   const Triangle triangle = face.triangle();
   const Vec3 normal = triangle.normal();
   std::vector<const Face*> coplanar;
   survey.drawn().for_each_in(triangle.bounds().grown(apart_m), [&](const Face& other) {
     if (&other <= &face) return;
     const double facing = glm::dot(other.triangle().normal(), normal);
-    if (facing > 0.9999 || (facing < -0.9999 && (face.two_sided || other.two_sided))) coplanar.push_back(&other);
+    if (facing > 0.9999 || (facing < -0.9999 && (face.two_sided || other.two_sided)))
+      coplanar.push_back(&other);
   });
   std::ranges::sort(coplanar);
   for (const Face* other : coplanar) {
     Polygon shared(other->triangle());
     shared.keep_over(triangle);
     // A sliver along a shared edge is rounding, and too thin to flicker.
-    if (shared.empty() || 2 * shared.area() <= std::max(1e-3, 2 * apart_m) * shared.perimeter()) continue;
-    const auto is_apart = [&](const Vec3& point) { return std::abs(glm::dot(point - triangle[0], normal)) > apart_m; };
+    if (shared.empty() || 2 * shared.area() <= std::max(1e-3, 2 * apart_m) * shared.perimeter())
+      continue;
+    const auto is_apart = [&](const Vec3& point) {
+      return std::abs(glm::dot(point - triangle[0], normal)) > apart_m;
+    };
     if (std::ranges::any_of(shared, is_apart) || !look_different(face, *other, shared)) continue;
     const bool opposed = glm::dot(other->triangle().normal(), normal) < 0;
     const Vec3 shown = opposed && face.two_sided && !other->two_sided ? -normal : normal;
@@ -98,7 +110,8 @@ std::vector<std::vector<const Part*>> twins_of(const Survey& survey) {
   for (const Face& face : survey.drawn().faces()) {
     const Triangle triangle = face.triangle();
     const auto to_mm = [](const Vec3& point) { return glm::round(point * 5e3 + 0.237); };
-    hashes[face.part] += corner_hash({{to_mm(triangle[0]), to_mm(triangle[1]), to_mm(triangle[2])}});
+    hashes[face.part] +=
+        corner_hash({{to_mm(triangle[0]), to_mm(triangle[1]), to_mm(triangle[2])}});
   }
   std::map<uint64_t, std::vector<const Part*>> alike;
   for (const auto& [part, hash] : hashes) alike[hash].push_back(part);
@@ -114,7 +127,9 @@ Defect placed_twice(std::vector<const Part*> parts) {
   const Box bounds = parts[0]->mesh.bounds();
   const std::string first = parts[0]->name;
   std::rotate(parts.begin(), parts.begin() + 1, parts.end());
-  return {.message = fmt::format("{} is placed twice: {} has the same triangles in the same place; delete one", first, parts[0]->name),
+  return {.message = fmt::format(
+              "{} is placed twice: {} has the same triangles in the same place; delete one", first,
+              parts[0]->name),
           .position = bounds.centre(),
           .parts = parts,
           .measured = parts[0]->mesh.area(),
@@ -137,9 +152,10 @@ Defect fighting(const std::vector<Overlap>& patch) {
     add_once(defect.parts, overlap.parts.second);
   }
   defect.position /= defect.measured;
-  defect.message = fmt::format("{} lie in one plane over {:.3g} m² and will flicker; part or trim them",
-                               defect.parts.size() == 1 ? "two faces of " + defect.parts[0]->name : part_list(defect.parts),
-                               defect.measured);
+  defect.message = fmt::format(
+      "{} lie in one plane over {:.3g} m² and will flicker; part or trim them",
+      defect.parts.size() == 1 ? "two faces of " + defect.parts[0]->name : part_list(defect.parts),
+      defect.measured);
   return defect;
 }
 
@@ -174,9 +190,11 @@ Outcome run(const Survey& survey, const Settings& settings) {
   }
   std::ranges::sort(repeats);
   const double apart_m = settings.number("apart");
-  auto overlaps = parallel_gather<Overlap>(faces.size(), [&](size_t i, auto& out) { add_overlaps(survey, faces[i], apart_m, out); });
+  auto overlaps = parallel_gather<Overlap>(
+      faces.size(), [&](size_t i, auto& out) { add_overlaps(survey, faces[i], apart_m, out); });
   std::erase_if(overlaps, [&](const Overlap& overlap) {
-    return std::ranges::binary_search(repeats, overlap.parts.first) || std::ranges::binary_search(repeats, overlap.parts.second);
+    return std::ranges::binary_search(repeats, overlap.parts.first) ||
+           std::ranges::binary_search(repeats, overlap.parts.second);
   });
   for (const auto& patch : patches_of(overlaps)) {
     Defect defect = fighting(patch);
@@ -193,8 +211,10 @@ Check z_fighting_check() {
       .id = "z-fighting",
       .summary = "No two visible faces that look different lie in one plane",
       .explanation =
-          "Faces that overlap in one plane flicker as the camera moves. They are a finding where a player can see "
-          "the overlap and the two would differ in colour, texture or shader. Faces that only share an edge, the "
+          "Faces that overlap in one plane flicker as the camera moves. They are a finding where a "
+          "player can see "
+          "the overlap and the two would differ in colour, texture or shader. Faces that only "
+          "share an edge, the "
           "underside of a crate, an overlap buried in a wall and a decal 0.4 mm proud all pass.\n\n"
           "A part that is placed twice, triangle for triangle, is a finding however it looks.",
       .sample_noun = "triangle",

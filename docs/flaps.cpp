@@ -16,7 +16,8 @@ snag::Outcome flap_up(const snag::Survey& survey, const snag::Settings& settings
     ++outcome.samples;
     const snag::Vec3 middle = part.mesh.bounds().centre();
     const double rise_m = middle.y - hinge->mesh.bounds().centre().y;
-    if (rise_m < least_m) outcome.defects.push_back({part.name + " hangs downwards", middle, {&part}, rise_m, least_m});
+    if (rise_m < least_m)
+      outcome.defects.push_back({part.name + " hangs downwards", middle, {&part}, rise_m, least_m});
   }
   return outcome;
 }

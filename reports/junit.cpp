@@ -10,7 +10,9 @@
 namespace snag {
 namespace {
 
-void set(pugi::xml_node node, const char* name, const std::string& text) { node.append_attribute(name) = printable(text).c_str(); }
+void set(pugi::xml_node node, const char* name, const std::string& text) {
+  node.append_attribute(name) = printable(text).c_str();
+}
 
 void add_case(pugi::xml_node suite, const SceneResult& scene, const CheckResult& check) {
   pugi::xml_node test = suite.append_child("testcase");
@@ -20,13 +22,18 @@ void add_case(pugi::xml_node suite, const SceneResult& scene, const CheckResult&
   set(test, "time", fmt::format("{:.3f}", check.seconds));
   std::string lines;
   for (const Finding& finding : check.findings)
-    lines += printable(fmt::format("{}: {} {}: {} at {}; {}", finding.source.text(), name_of(finding.state), name_of(finding.severity),
-                                   finding.message, point_text(finding.position), measure_text(finding))) + "\n";
-  if (const auto first = std::ranges::find_if(check.findings, &Finding::fails); first != check.findings.end()) {
+    lines +=
+        printable(fmt::format("{}: {} {}: {} at {}; {}", finding.source.text(),
+                              name_of(finding.state), name_of(finding.severity), finding.message,
+                              point_text(finding.position), measure_text(finding))) +
+        "\n";
+  if (const auto first = std::ranges::find_if(check.findings, &Finding::fails);
+      first != check.findings.end()) {
     set(test.append_child("failure"), "message", first->message);
     test.last_child().text() = lines.c_str();
   } else if (check.status != Status::pass) {
-    set(test.append_child(check.status == Status::skipped ? "skipped" : "error"), "message", check.reason);
+    set(test.append_child(check.status == Status::skipped ? "skipped" : "error"), "message",
+        check.reason);
   } else if (!lines.empty()) {
     test.append_child("system-out").text() = lines.c_str();
   }
@@ -34,7 +41,9 @@ void add_case(pugi::xml_node suite, const SceneResult& scene, const CheckResult&
 
 void set_counts(pugi::xml_node node, const std::vector<Status>& statuses) {
   node.append_attribute("tests") = statuses.size();
-  for (const auto& [name, status] : {std::pair{"failures", Status::fail}, {"errors", Status::error}, {"skipped", Status::skipped}})
+  for (const auto& [name, status] : {std::pair{"failures", Status::fail},
+                                     {"errors", Status::error},
+                                     {"skipped", Status::skipped}})
     node.append_attribute(name) = std::ranges::count(statuses, status);
 }
 

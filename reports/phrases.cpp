@@ -10,28 +10,38 @@
 namespace snag {
 
 std::string printable(std::string_view text) {
-  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
-  const std::string valid = nlohmann::json::parse(nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; }))
+    return std::string(text);
+  const std::string valid = nlohmann::json::parse(
+      nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
   std::string result;
   for (size_t i = 0; i < valid.size(); ++i) {
     const bool is_c1 = valid[i] == '\xC2' && static_cast<unsigned char>(valid[i + 1]) < 0xA0;
     const auto byte = static_cast<unsigned char>(valid[is_c1 ? ++i : i]);
-    result += is_c1 || byte < 0x20 || byte == 0x7F ? fmt::format("\\x{:02x}", byte) : std::string(1, valid[i]);
+    result += is_c1 || byte < 0x20 || byte == 0x7F ? fmt::format("\\x{:02x}", byte)
+                                                   : std::string(1, valid[i]);
   }
   return result;
 }
 
-std::string point_text(const Point& point) { return fmt::format("({:.7g}, {:.7g}, {:.7g})", point[0], point[1], point[2]); }
+std::string point_text(const Point& point) {
+  return fmt::format("({:.7g}, {:.7g}, {:.7g})", point[0], point[1], point[2]);
+}
 
 std::string measure_text(const Finding& finding) {
   const std::string unit = finding.unit.empty() ? "" : " " + finding.unit;
-  return fmt::format("measured {:.4g}{}, limit {:.4g}{}", finding.measured, unit, finding.limit, unit);
+  return fmt::format("measured {:.4g}{}, limit {:.4g}{}", finding.measured, unit, finding.limit,
+                     unit);
 }
 
 std::string value_text(const Measurement& measurement) {
-  const auto number = [](double value) { return std::abs(value) >= 100 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value); };
-  std::string text = number(measurement.value) + (measurement.unit.empty() ? "" : " " + measurement.unit);
-  if (const auto& interval = measurement.interval) text += fmt::format(" ({} to {})", number((*interval)[0]), number((*interval)[1]));
+  const auto number = [](double value) {
+    return std::abs(value) >= 100 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
+  };
+  std::string text =
+      number(measurement.value) + (measurement.unit.empty() ? "" : " " + measurement.unit);
+  if (const auto& interval = measurement.interval)
+    text += fmt::format(" ({} to {})", number((*interval)[0]), number((*interval)[1]));
   return text;
 }
 
@@ -40,39 +50,51 @@ std::string samples_text(const CheckResult& check) {
 }
 
 std::string totals_text(const Results& results) {
-  const auto scenes = [&](Status status) { return std::ranges::count(results.scenes, status, &SceneResult::status); };
-  std::string text = fmt::format("{}: {} passed, {} failed", counted(results.scenes.size(), "scene"), scenes(Status::pass), scenes(Status::fail));
-  if (scenes(Status::error) > 0) text += fmt::format(", {} could not be checked", scenes(Status::error));
+  const auto scenes = [&](Status status) {
+    return std::ranges::count(results.scenes, status, &SceneResult::status);
+  };
+  std::string text =
+      fmt::format("{}: {} passed, {} failed", counted(results.scenes.size(), "scene"),
+                  scenes(Status::pass), scenes(Status::fail));
+  if (scenes(Status::error) > 0)
+    text += fmt::format(", {} could not be checked", scenes(Status::error));
   std::map<std::string, uint64_t> counts;
   int64_t introduced = 0;
   for (const SceneResult& scene : results.scenes) {
     for (const CheckResult& check : scene.checks) {
       introduced += std::ranges::count_if(check.findings, &Finding::introduced);
- for (const Finding& finding : check.findings) ++counts[finding.state == State::fresh ? name_of(finding.severity) : name_of(finding.state) + std::string(" finding")];
+      for (const Finding& finding : check.findings)
+        ++counts[finding.state == State::fresh ? name_of(finding.severity)
+                                               : name_of(finding.state) + std::string(" finding")];
     }
   }
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [noun, count] : counts) parts.push_back(counted(count, noun));
-  if (!results.trend.empty()) parts.push_back(fmt::format("{} introduced, {} fixed", introduced, results.fixed.size()));
+  if (!results.trend.empty())
+    parts.push_back(fmt::format("{} introduced, {} fixed", introduced, results.fixed.size()));
   return parts.empty() ? text : fmt::format("{}; {}", text, fmt::join(parts, ", "));
 }
 
 std::vector<std::string> waiver_notes(const Results& results) {
   std::map<std::string, WaiverUse> waivers;
   for (const SceneResult& scene : results.scenes) {
-    for (const WaiverUse& use : scene.waivers) waivers.try_emplace(use.source.text(), use).first->second.used |= use.used;
+    for (const WaiverUse& use : scene.waivers)
+      waivers.try_emplace(use.source.text(), use).first->second.used |= use.used;
   }
   std::vector<std::string> notes;
   for (const auto& [place, waiver] : waivers) {
     // Another shard may hold the finding.
     if (waiver.expired || (!waiver.used && !results.shard))
-      notes.push_back(fmt::format("{}: the waiver \"{}\" {}", place, waiver.reason, waiver.expired ? "has expired" : "is stale: it matched no finding in this run"));
+      notes.push_back(fmt::format(
+          "{}: the waiver \"{}\" {}", place, waiver.reason,
+          waiver.expired ? "has expired" : "is stale: it matched no finding in this run"));
   }
   return notes;
 }
 
-std::vector<std::pair<std::string, std::vector<const SceneResult*>>> like_findings(const Results& results) {
+std::vector<std::pair<std::string, std::vector<const SceneResult*>>> like_findings(
+    const Results& results) {
   std::map<std::string, std::vector<const SceneResult*>> groups;
   for (const SceneResult& scene : results.scenes) {
     for (const CheckResult& check : scene.checks) {
@@ -83,19 +105,25 @@ std::vector<std::pair<std::string, std::vector<const SceneResult*>>> like_findin
       }
     }
   }
-  std::vector<std::pair<std::string, std::vector<const SceneResult*>>> sorted(groups.begin(), groups.end());
-  std::ranges::stable_sort(sorted, std::greater{}, [](const auto& group) { return group.second.size(); });
+  std::vector<std::pair<std::string, std::vector<const SceneResult*>>> sorted(groups.begin(),
+                                                                              groups.end());
+  std::ranges::stable_sort(sorted, std::greater{},
+                           [](const auto& group) { return group.second.size(); });
   return sorted;
 }
 
 std::string toml_string(const std::string& text) {
   std::string quoted = "\"";
-  for (const char c : printable(text)) quoted += c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
+  for (const char c : printable(text))
+    quoted += c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
   return quoted + "\"";
 }
 
 std::string shell_word(const std::string& text) {
-  const auto is_plain = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || std::string_view("_-./,=@+:").find(c) != std::string_view::npos; };
+  const auto is_plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view("_-./,=@+:").find(c) != std::string_view::npos;
+  };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
   std::string quoted = "'";
   for (const char c : text) quoted += c == '\'' ? "'\\''" : std::string(1, c);

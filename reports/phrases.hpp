@@ -23,7 +23,8 @@ namespace snag {
 /// Waivers that have expired, or that matched nothing: "snag.toml:12: the waiver ...".
 [[nodiscard]] std::vector<std::string> waiver_notes(const Results& results);
 /// New findings that are alike, with the scenes that have them; the commonest first.
-[[nodiscard]] std::vector<std::pair<std::string, std::vector<const SceneResult*>>> like_findings(const Results& results);
+[[nodiscard]] std::vector<std::pair<std::string, std::vector<const SceneResult*>>> like_findings(
+    const Results& results);
 /// In quotes, for snag.toml.
 [[nodiscard]] std::string toml_string(const std::string& text);
 /// One word for a POSIX shell.

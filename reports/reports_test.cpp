@@ -12,13 +12,25 @@ const std::string hostile = "<script>alert(1)</script>\"'&[x](y)|\x1b[2J\xff";
 Results sample_results(size_t scenes, size_t findings) {
   Results results{.folder = "out"};
   for (size_t s = 0; s < scenes; ++s) {
-    CheckResult check{.id = s % 2 == 0 ? "sky" : "edging", .status = Status::fail, .samples = 9, .sample_noun = "ray"};
+    CheckResult check{.id = s % 2 == 0 ? "sky" : "edging",
+                      .status = Status::fail,
+                      .samples = 9,
+                      .sample_noun = "ray"};
     for (size_t f = 0; f < findings; ++f)
-      check.findings.push_back({.id = std::to_string(f), .state = f == 1 ? State::waived : State::fresh, .message = "a hole", .position = {static_cast<double>(f), 0, 0},
-                                .source = {"a b.plan.toml", 3, 4}, .pin = Pin()});
+      check.findings.push_back({.id = std::to_string(f),
+                                .state = f == 1 ? State::waived : State::fresh,
+                                .message = "a hole",
+                                .position = {static_cast<double>(f), 0, 0},
+                                .source = {"a b.plan.toml", 3, 4},
+                                .pin = Pin()});
     check.figures = {{"heat.png", "shot 1", "before.png", "after.png", 1}};
-    results.scenes.push_back({.name = fmt::format("scene{}", s), .source = "a b.plan.toml", .status = Status::fail, .checks = {check},
-                              .floor_plans = {{"floor.png", "plan"}}, .command = "snag check x", .order = s});
+    results.scenes.push_back({.name = fmt::format("scene{}", s),
+                              .source = "a b.plan.toml",
+                              .status = Status::fail,
+                              .checks = {check},
+                              .floor_plans = {{"floor.png", "plan"}},
+                              .command = "snag check x",
+                              .order = s});
   }
   return results;
 }
@@ -26,9 +38,15 @@ Results sample_results(size_t scenes, size_t findings) {
 /// Runs `script` in the report, in headless Chromium, and returns the page's title afterwards.
 std::string title_after(const Results& results, const std::string& script) {
   const Project project;
-  project.write("index.html", html_report(results) + "<script>const $ = (s) => document.querySelector(s);" + script + "</script>");
-  const std::string page = project.expect(0, "chromium --headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update "
-                                             "--user-data-dir=profile $([ $(id -u) = 0 ] && echo --no-sandbox) --dump-dom \"file://$PWD/index.html\" 2>/dev/null");
+  project.write("index.html", html_report(results) +
+                                  "<script>const $ = (s) => document.querySelector(s);" + script +
+                                  "</script>");
+  const std::string page =
+      project.expect(0,
+                     "chromium --headless --disable-gpu --no-first-run "
+                     "--disable-background-networking --disable-component-update "
+                     "--user-data-dir=profile $([ $(id -u) = 0 ] && echo --no-sandbox) --dump-dom "
+                     "\"file://$PWD/index.html\" 2>/dev/null");
   const size_t start = page.find("<title>") + 7;
   return page.substr(start, page.find("</title>") - start);
 }
@@ -37,17 +55,21 @@ std::string title_after(const Results& results, const std::string& script) {
 
 TEST(Reports, UsersTextStaysTextInEveryOne) {
   Results results = sample_results(1, 1);
-  results.scenes[0].name = results.scenes[0].checks[0].findings[0].message = results.scenes[0].command = hostile;
-  for (const std::string& report : {html_report(results), junit_report(results), markdown_report(results)})
+  results.scenes[0].name = results.scenes[0].checks[0].findings[0].message =
+      results.scenes[0].command = hostile;
+  for (const std::string& report :
+       {html_report(results), junit_report(results), markdown_report(results)})
     EXPECT_EQ(report.find("<script>alert"), std::string::npos);
   EXPECT_EQ(markdown_report(results).find("[x](y)"), std::string::npos);
-  for (const std::string& report : {terminal_scene(results.scenes[0], false), junit_report(results), html_report(results), sarif_report(results), to_json(results)})
+  for (const std::string& report : {terminal_scene(results.scenes[0], false), junit_report(results),
+                                    html_report(results), sarif_report(results), to_json(results)})
     EXPECT_EQ(report.find_first_of("\x1b\xff"), std::string::npos);
 }
 
 TEST(Reports, TheTerminalSpeaksAsACompilerDoesAndSarifHasTheLine) {
   const Results results = sample_results(1, 1);
-  EXPECT_TRUE(says(terminal_scene(results.scenes[0], false), "a b.plan.toml:3:4: error: a hole [sky]\n"));
+  EXPECT_TRUE(
+      says(terminal_scene(results.scenes[0], false), "a b.plan.toml:3:4: error: a hole [sky]\n"));
   EXPECT_TRUE(says(sarif_report(results), R"("uri": "a%20b.plan.toml")"));
   EXPECT_TRUE(says(sarif_report(results), R"("startLine": 3)"));
 }

@@ -13,15 +13,20 @@ std::string uri_of(const std::string& path) {
   std::string uri = path.starts_with('/') ? "file://" : "";
   for (const char c : path) {
     const auto byte = static_cast<unsigned char>(c);
-    uri += std::isalnum(byte) != 0 || std::string_view("/-._~").find(c) != std::string_view::npos ? std::string(1, c) : fmt::format("%{:02X}", byte);
+    uri += std::isalnum(byte) != 0 || std::string_view("/-._~").find(c) != std::string_view::npos
+               ? std::string(1, c)
+               : fmt::format("%{:02X}", byte);
   }
   return uri;
 }
 
 Json location_of(const Source& source) {
   Json location = {{"physicalLocation", {{"artifactLocation", {{"uri", uri_of(source.file)}}}}}};
-  if (source.line > 0) location["physicalLocation"]["region"] = {{"startLine", source.line}, {"startColumn", std::max(1, source.column)}};
-  if (!source.node.empty()) location["logicalLocations"] = Json::array({{{"fullyQualifiedName", source.node}}});
+  if (source.line > 0)
+    location["physicalLocation"]["region"] = {{"startLine", source.line},
+                                              {"startColumn", std::max(1, source.column)}};
+  if (!source.node.empty())
+    location["logicalLocations"] = Json::array({{{"fullyQualifiedName", source.node}}});
   return location;
 }
 
@@ -42,8 +47,14 @@ Json result_of(const SceneResult& scene, const CheckResult& check, const Finding
                  {"message", message_of(finding.message)},
                  {"locations", Json::array({location_of(finding.source)})},
                  {"partialFingerprints", {{"snag/v1", scene.name + ":" + finding.id}}},
-                 {"properties", {{"position", finding.position}, {"measured", finding.measured}, {"limit", finding.limit}, {"unit", finding.unit}}}};
-  if (finding.state != State::fresh) result["suppressions"] = Json::array({{{"kind", "external"}, {"justification", name_of(finding.state)}}});
+                 {"properties",
+                  {{"position", finding.position},
+                   {"measured", finding.measured},
+                   {"limit", finding.limit},
+                   {"unit", finding.unit}}}};
+  if (finding.state != State::fresh)
+    result["suppressions"] =
+        Json::array({{{"kind", "external"}, {"justification", name_of(finding.state)}}});
   return result;
 }
 
@@ -51,12 +62,15 @@ Json result_of(const SceneResult& scene, const CheckResult& check, const Finding
 
 std::string sarif_report(const Results& results) {
   Json rules = Json::array();
-  for (const auto& [id, summary] : results.summaries) rules.push_back({{"id", id}, {"shortDescription", {{"text", summary}}}});
+  for (const auto& [id, summary] : results.summaries)
+    rules.push_back({{"id", id}, {"shortDescription", {{"text", summary}}}});
   Json found = Json::array();
   Json notifications = Json::array();
   for (const SceneResult& scene : results.scenes) {
     if (scene.status == Status::error)
-      notifications.push_back({{"level", "error"}, {"message", message_of(scene.reason)}, {"locations", Json::array({location_of({scene.source})})}});
+      notifications.push_back({{"level", "error"},
+                               {"message", message_of(scene.reason)},
+                               {"locations", Json::array({location_of({scene.source})})}});
     for (const CheckResult& check : scene.checks) {
       for (const Finding& finding : check.findings) {
         // A faulty scene's own faults are no alerts.
@@ -64,11 +78,15 @@ std::string sarif_report(const Results& results) {
       }
     }
   }
-  const Json run = {{"tool", {{"driver", {{"name", "snag"}, {"version", SNAG_VERSION}, {"rules", rules}}}}},
-                    {"invocations", Json::array({{{"executionSuccessful", notifications.empty()}, {"toolExecutionNotifications", notifications}}})},
-                    {"columnKind", "unicodeCodePoints"},
-                    {"results", found}};
-  const Json root = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}, {"runs", Json::array({run})}};
+  const Json run = {
+      {"tool", {{"driver", {{"name", "snag"}, {"version", SNAG_VERSION}, {"rules", rules}}}}},
+      {"invocations", Json::array({{{"executionSuccessful", notifications.empty()},
+                                    {"toolExecutionNotifications", notifications}}})},
+      {"columnKind", "unicodeCodePoints"},
+      {"results", found}};
+  const Json root = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+                     {"version", "2.1.0"},
+                     {"runs", Json::array({run})}};
   return root.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

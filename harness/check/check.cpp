@@ -15,8 +15,10 @@ void Settings::read(const Toml& table) {
     const auto given = table.find(setting.key);
     if (!given) continue;
     setting.value.clear();
-    for (const Toml& item : setting.type == Setting::Type::list ? given->items() : std::vector{*given})
-      setting.value.push_back(setting.type == Setting::Type::whole ? item.whole(setting.range) : item.number(setting.range));
+    for (const Toml& item :
+         setting.type == Setting::Type::list ? given->items() : std::vector{*given})
+      setting.value.push_back(setting.type == Setting::Type::whole ? item.whole(setting.range)
+                                                                   : item.number(setting.range));
     if (setting.value.empty()) given->fail("expected at least one number");
   }
 }
@@ -31,9 +33,10 @@ const Ground& require_ground(const Survey& survey) {
   if (survey.ground().spots.empty()) {
     if (!survey.level().walked) throw Skip("nobody walks in this scene");
     const Player& player = survey.level().player;
-    throw std::runtime_error(fmt::format(
-        "found no floor for a player {} m wide and {} m tall; if this is a level, try --start, --scale or --up",
-        2 * player.radius_m, player.height_m));
+    throw std::runtime_error(
+        fmt::format("found no floor for a player {} m wide and {} m tall; if this is a level, try "
+                    "--start, --scale or --up",
+                    2 * player.radius_m, player.height_m));
   }
   return survey.ground();
 }

@@ -24,7 +24,7 @@ struct Defect {
   /// For a defect too small to see in a picture: the way from `eye` through it, and its size.
   std::optional<std::pair<Vec3, double>> zoom;
   std::vector<std::string> part_names;  ///< In place of `parts`, for parts that are gone.
-  std::optional<Source> source;  ///< The first part's, if absent.
+  std::optional<Source> source;         ///< The first part's, if absent.
   std::map<std::string, double> details;
 };
 
@@ -44,7 +44,9 @@ struct Outcome {
   std::string skip_reason;
 };
 
-[[nodiscard]] inline Outcome skipped(std::string reason) { return {.skip_reason = std::move(reason)}; }
+[[nodiscard]] inline Outcome skipped(std::string reason) {
+  return {.skip_reason = std::move(reason)};
+}
 
 /// A number, or a list of them, that `[checks.<id>]` in snag.toml may change.
 struct Setting {

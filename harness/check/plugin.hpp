@@ -8,8 +8,6 @@
 #define SNAG_PLUGIN_VERSION 1
 
 /// Makes a shared library a plug-in. The arguments are its snag::Check values.
-#define SNAG_PLUGIN(...)                                                      \
-  extern "C" int snag_plugin_version() { return SNAG_PLUGIN_VERSION; }        \
-  extern "C" void snag_plugin_checks(std::vector<snag::Check>& checks) {      \
-    checks = {__VA_ARGS__};                                                   \
-  }
+#define SNAG_PLUGIN(...)                                               \
+  extern "C" int snag_plugin_version() { return SNAG_PLUGIN_VERSION; } \
+  extern "C" void snag_plugin_checks(std::vector<snag::Check>& checks) { checks = {__VA_ARGS__}; }

@@ -27,14 +27,16 @@ Run run_one(const Survey& survey, const ConfiguredCheck& configured) {
   Run run{&check, {.id = check.id, .sample_noun = check.sample_noun}};
   const auto began = std::chrono::steady_clock::now();
   try {
-    Outcome outcome = configured.instead ? configured.instead() : check.run(survey, configured.settings);
+    Outcome outcome =
+        configured.instead ? configured.instead() : check.run(survey, configured.settings);
     run.result.samples = outcome.samples;
     run.result.measurements = std::move(outcome.measurements);
     run.defects = std::move(outcome.defects);
     run.figures = std::move(outcome.figures);
     if (outcome.samples == 0 && run.defects.empty()) {
       run.result.status = Status::skipped;
-      run.result.reason = outcome.skip_reason.empty() ? "found nothing to measure" : outcome.skip_reason;
+      run.result.reason =
+          outcome.skip_reason.empty() ? "found nothing to measure" : outcome.skip_reason;
     }
   } catch (const Skip& skip) {
     run.result.status = Status::skipped;
@@ -43,7 +45,8 @@ Run run_one(const Survey& survey, const ConfiguredCheck& configured) {
     run.result.status = Status::error;
     run.result.reason = error.what();
   }
-  run.result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  run.result.seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   for (Defect& defect : run.defects) defect.bounds.add(defect.position);
   run.also_seen_by.resize(run.defects.size());
   return run;
@@ -54,9 +57,10 @@ bool is_same_defect(const Defect& lesser, const Defect& greater) {
   // A piece of furniture is at fault as a whole; a wall, only in one place.
   const bool same_prop = !lesser.parts.empty() && !greater.parts.empty() &&
                          lesser.parts[0] == greater.parts[0] && lesser.parts[0]->role == Role::prop;
-  const bool about_props = std::ranges::any_of(std::array{&lesser, &greater}, [](const Defect* defect) {
-    return !defect->parts.empty() && defect->parts[0]->role == Role::prop;
-  });
+  const bool about_props =
+      std::ranges::any_of(std::array{&lesser, &greater}, [](const Defect* defect) {
+        return !defect->parts.empty() && defect->parts[0]->role == Role::prop;
+      });
   if (about_props && !greater.details.contains("width")) return same_prop;
   if (greater.zoom) return same_prop;  // A hairline gap accounts for nothing else.
   return greater.bounds.grown(0.35).contains(lesser.position);
@@ -65,12 +69,16 @@ bool is_same_defect(const Defect& lesser, const Defect& greater) {
 void fold_shared_defects(std::vector<Run>& runs) {
   for (Run& run : runs) {
     for (Run& other : runs) {
-      if (std::ranges::find(run.check->yields_to, other.check->id) == run.check->yields_to.end()) continue;
+      if (std::ranges::find(run.check->yields_to, other.check->id) == run.check->yields_to.end())
+        continue;
       for (size_t i = run.defects.size(); i-- > 0;) {
-        const auto same = std::ranges::find_if(other.defects, [&](const Defect& defect) { return is_same_defect(run.defects[i], defect); });
+        const auto same = std::ranges::find_if(other.defects, [&](const Defect& defect) {
+          return is_same_defect(run.defects[i], defect);
+        });
         if (same == other.defects.end()) continue;
         auto& seen_by = other.also_seen_by[same - other.defects.begin()];
-        if (std::ranges::find(seen_by, run.check->id) == seen_by.end()) seen_by.push_back(run.check->id);
+        if (std::ranges::find(seen_by, run.check->id) == seen_by.end())
+          seen_by.push_back(run.check->id);
         run.defects.erase(run.defects.begin() + static_cast<std::ptrdiff_t>(i));
         run.also_seen_by.erase(run.also_seen_by.begin() + static_cast<std::ptrdiff_t>(i));
       }
@@ -82,11 +90,12 @@ Finding finding_of(const Level& level, const Defect& defect) {
   Finding finding{.severity = defect.severity,
                   .message = defect.message,
                   .position = file_point(level, defect.position),
- .parts = defect.part_names,
+                  .parts = defect.part_names,
                   .measured = tidy(defect.measured),
                   .limit = defect.limit,
                   .unit = defect.unit,
-                  .source = defect.source.value_or(defect.parts.empty() ? Source{level.file} : defect.parts[0]->source)};
+                  .source = defect.source.value_or(defect.parts.empty() ? Source{level.file}
+                                                                        : defect.parts[0]->source)};
   for (const Part* part : defect.parts) {
     if (finding.parts.size() < most_parts_named) finding.parts.push_back(part->name);
   }
@@ -107,14 +116,16 @@ void assign_ids(const Level& level, CheckResult& result) {
     std::string key = result.id;
     // The odd offset keeps the round numbers that levels are built on away from cell boundaries.
     for (const double coordinate : finding.position)
-      key += fmt::format(" {}", std::floor(coordinate * level.space.metres_per_unit / cell_m + 0.4137));
+      key += fmt::format(" {}",
+                         std::floor(coordinate * level.space.metres_per_unit / cell_m + 0.4137));
     finding.id = fmt::format("{:010x}", stable_hash(fmt::format("{} {}", key, uses[key]++)) >> 24U);
   }
 }
 
 bool fulfils(const Finding& finding, const Expectation& expected) {
   const auto is_part = [&](const std::string& name) { return matches(*expected.part, name); };
-  return finding.state == State::fresh && (!expected.part || std::ranges::any_of(finding.parts, is_part)) &&
+  return finding.state == State::fresh &&
+         (!expected.part || std::ranges::any_of(finding.parts, is_part)) &&
          (!expected.says || finding.message.find(*expected.says) != std::string::npos) &&
          (!expected.measured || std::abs(finding.measured - *expected.measured) <= expected.within);
 }
@@ -130,7 +141,8 @@ void hold_to_expectations(const Level& level, CheckResult& result) {
       ++found;
     }
     if (found < expected.count)
-      absent.push_back({.message = fmt::format("expected {} like this, but {} appeared", counted(expected.count, "finding"), found),
+      absent.push_back({.message = fmt::format("expected {} like this, but {} appeared",
+                                               counted(expected.count, "finding"), found),
                         .measured = static_cast<double>(found),
                         .limit = static_cast<double>(expected.count),
                         .unit = "findings",
@@ -154,7 +166,8 @@ void settle_status(SceneResult& scene) {
   const auto is_skipped = [](const CheckResult& check) { return check.status == Status::skipped; };
   if (broken != scene.checks.end()) {
     scene.status = Status::error;
-    scene.reason = fmt::format("{}: {} could not run: {}", scene.source, broken->id, broken->reason);
+    scene.reason =
+        fmt::format("{}: {} could not run: {}", scene.source, broken->id, broken->reason);
   } else if (std::ranges::all_of(scene.checks, is_skipped)) {
     scene.status = Status::error;
     scene.reason = scene.source + ": nothing could be measured";
@@ -189,12 +202,14 @@ Census take_census(const Level& level) {
     auto& [low, high] = *census.bounds;
     if (low[1] > high[1]) std::swap(low[1], high[1]);  // Z up turns this axis round.
   }
-  for (const Omission& omission : level.omissions) census.left_out.push_back({omission.what, omission.why, omission.count});
+  for (const Omission& omission : level.omissions)
+    census.left_out.push_back({omission.what, omission.why, omission.count});
   if (level.wrong_units) census.warnings.push_back(*level.wrong_units);
   return census;
 }
 
-Verdict run_checks(const Survey& survey, const std::vector<ConfiguredCheck>& checks, const std::function<void(const std::string&)>& starting) {
+Verdict run_checks(const Survey& survey, const std::vector<ConfiguredCheck>& checks,
+                   const std::function<void(const std::string&)>& starting) {
   const Level& level = survey.level();
   std::vector<Run> runs;
   runs.reserve(checks.size());

@@ -13,7 +13,8 @@ struct ConfiguredCheck {
 
 /// What the pictures of one check's result are made from.
 struct Evidence {
-  std::vector<Defect> defects;  ///< Behind its first findings; any others have no place in the level.
+  std::vector<Defect>
+      defects;  ///< Behind its first findings; any others have no place in the level.
   std::vector<Figure> figures;
 };
 
@@ -25,7 +26,7 @@ struct Verdict {
 /// Runs the checks, folds findings of one defect together, and holds them against what the level
 /// expects. A check that throws is an error in the result, and the others still run.
 [[nodiscard]] Verdict run_checks(const Survey& survey, const std::vector<ConfiguredCheck>& checks,
- const std::function<void(const std::string&)>& starting = {});
+                                 const std::function<void(const std::string&)>& starting = {});
 
 /// Sets the status of a scene and its checks from their findings.
 void settle_status(SceneResult& scene);

@@ -19,7 +19,9 @@ const std::vector<Image>& Album::shoot(const std::vector<Camera>& cameras) {
   std::vector<Image> frames;
   for (const Camera& camera : cameras) {
     frames.push_back(studio().photograph(camera));
-    if (is_blank(frames.back())) throw std::runtime_error(fmt::format("shot {} ({}) is a blank frame", frames.size(), camera.caption));
+    if (is_blank(frames.back()))
+      throw std::runtime_error(
+          fmt::format("shot {} ({}) is a blank frame", frames.size(), camera.caption));
   }
   cameras_ = cameras;
   return frames_ = std::move(frames);
@@ -38,7 +40,9 @@ std::string Album::file(const std::string& name, Image image) {
 }
 
 void Album::flush() {
-  parallel_for(unwritten_.size(), [&](size_t i) { write_file(out_ / unwritten_[i].first, encode_png(unwritten_[i].second)); });
+  parallel_for(unwritten_.size(), [&](size_t i) {
+    write_file(out_ / unwritten_[i].first, encode_png(unwritten_[i].second));
+  });
   unwritten_.clear();
 }
 
@@ -53,8 +57,10 @@ void Album::illustrate(Verdict& verdict) {
   for (size_t storey = 0; storey < plan.storeys(); ++storey) {
     const auto [low_y, high_y] = plan.heights_y(storey);
     const double origin_y = survey_.level().space.origin_m.y;
-    sketch.floor_plans.push_back({file(fmt::format("floor-{}", storey + 1), plan.draw(storey)),
-                                  fmt::format("North up; floors from {:.1f} to {:.1f} m, the lower darker", low_y + origin_y + 0.001, high_y + origin_y + 0.001)});
+    sketch.floor_plans.push_back(
+        {file(fmt::format("floor-{}", storey + 1), plan.draw(storey)),
+         fmt::format("North up; floors from {:.1f} to {:.1f} m, the lower darker",
+                     low_y + origin_y + 0.001, high_y + origin_y + 0.001)});
   }
   if (sketch.start) sketch.start->pin = plan.pin(start());
 
@@ -66,14 +72,20 @@ void Album::illustrate(Verdict& verdict) {
       Finding& finding = check.findings[i];
       if (plan.storeys() > 0) finding.pin = plan.pin(evidence.defects[i].position);
       if (i < most_close_ups)
-        finding.picture = file(finding.id, close_up(survey_, studio(), evidence.defects[i], fmt::format("{}  {}", number + i + 1, finding.message.substr(0, finding.message.find(';')))));
+        finding.picture =
+            file(finding.id,
+                 close_up(survey_, studio(), evidence.defects[i],
+                          fmt::format("{}  {}", number + i + 1,
+                                      finding.message.substr(0, finding.message.find(';')))));
     }
     number += check.findings.size();
     for (const Figure& figure : evidence.figures) {
       const std::string name = fmt::format("figure-{}-{}", c + 1, check.figures.size() + 1);
       const auto images = figure.draw();
-      check.figures.push_back({file(name, images.at(0)), figure.caption, images.size() == 3 ? file(name + "-before", images[1]) : "",
-                               images.size() == 3 ? file(name + "-after", images[2]) : "", figure.shot});
+      check.figures.push_back({file(name, images.at(0)), figure.caption,
+                               images.size() == 3 ? file(name + "-before", images[1]) : "",
+                               images.size() == 3 ? file(name + "-after", images[2]) : "",
+                               figure.shot});
     }
   }
   flush();

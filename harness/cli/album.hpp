@@ -10,7 +10,8 @@ namespace snag {
 class Album {
  public:
   /// Files go to `out / folder`, and results name them from `out`.
-  Album(const Survey& survey, Path out, Path folder) : survey_(survey), out_(std::move(out)), folder_(std::move(folder)) {}
+  Album(const Survey& survey, Path out, Path folder)
+      : survey_(survey), out_(std::move(out)), folder_(std::move(folder)) {}
 
   /// Draws the frames of the contact sheet. Throws if one is blank.
   const std::vector<Image>& shoot(const std::vector<Camera>& cameras);

@@ -18,20 +18,26 @@ std::string key_of(const SceneFile& scene, const RunOptions& options) {
   const Config config = config_for(scene.path, options.overrides, scene.variant);
   const Overrides& given = options.overrides;
   const Vec3 start = given.start.value_or(Vec3(infinity));
-  const Path reference = reference_folder(config.references, scene_key(scene, config)) / record_file;
-  std::string key = fmt::format("{}|{}|{}|{}|{} {} {} {} {} {}|{}|{}|{} {} {}|{} {}", fs::current_path().string(), scene.path.string(), scene.variant,
-                                config.file.value_or("").string(), given.metres_per_unit.value_or(0), given.z_up ? 1 + static_cast<int>(*given.z_up) : 0,
-                                start.x, start.y, start.z, given.open_sky, fmt::join(options.only, ","), fmt::join(options.skip, ","), options.pictures,
-                                options.markers, static_cast<int>(options.backend), fs::exists(reference), has_references(config.references));
+  const Path reference =
+      reference_folder(config.references, scene_key(scene, config)) / record_file;
+  std::string key = fmt::format(
+      "{}|{}|{}|{}|{} {} {} {} {} {}|{}|{}|{} {} {}|{} {}", fs::current_path().string(),
+      scene.path.string(), scene.variant, config.file.value_or("").string(),
+      given.metres_per_unit.value_or(0), given.z_up ? 1 + static_cast<int>(*given.z_up) : 0,
+      start.x, start.y, start.z, given.open_sky, fmt::join(options.only, ","),
+      fmt::join(options.skip, ","), options.pictures, options.markers,
+      static_cast<int>(options.backend), fs::exists(reference), has_references(config.references));
   for (const Path& plugin : config.plugins) key += file_hash(plugin);
   // The loader's cache is rewritten whenever a library, such as Mesa, is installed.
   const Path program = fs::read_symlink("/proc/self/exe");
-  for (const Path& file : {program, program.parent_path() / "libsnag-gl.so", Path("/etc/ld.so.cache")}) {
+  for (const Path& file :
+       {program, program.parent_path() / "libsnag-gl.so", Path("/etc/ld.so.cache")}) {
     std::error_code absent;
     key += fmt::format("|{}", fs::last_write_time(file, absent).time_since_epoch().count());
   }
   for (char** variable = environ; *variable != nullptr; ++variable) {
-    if (matches_any({"GALLIUM_*", "LP_*", "MESA_*", "LIBGL_*", "LD_*"}, *variable)) key += *variable;
+    if (matches_any({"GALLIUM_*", "LP_*", "MESA_*", "LIBGL_*", "LD_*"}, *variable))
+      key += *variable;
   }
   return fmt::format("{:016x}", stable_hash(key));
 }
@@ -41,36 +47,44 @@ std::optional<SceneResult> recall(const Path& file, const std::string& key, cons
   Results kept = results_from_json(read_file(file), file.string());
   if (kept.folder != key || kept.scenes.size() != 1) return std::nullopt;
   SceneResult& scene = kept.scenes[0];
-  scene.cached = std::ranges::all_of(scene.inputs, [](const auto& input) { return file_hash(input.first) == input.second; }) &&
-                 std::ranges::all_of(files_of(scene), [&](const std::string& name) { return fs::exists(out / name); });
+  scene.cached =
+      std::ranges::all_of(
+          scene.inputs, [](const auto& input) { return file_hash(input.first) == input.second; }) &&
+      std::ranges::all_of(files_of(scene),
+                          [&](const std::string& name) { return fs::exists(out / name); });
   return scene.cached ? std::optional(std::move(scene)) : std::nullopt;
 }
 
 }  // namespace
 
 std::vector<std::string> files_of(const SceneResult& scene) {
-  std::vector<std::string> files{scene.sheet, scene.markers, scene.film, scene.snapshot, scene.level, scene.shrunk};
+  std::vector<std::string> files{scene.sheet,    scene.markers, scene.film,
+                                 scene.snapshot, scene.level,   scene.shrunk};
   for (const Picture& plan : scene.floor_plans) files.push_back(plan.path);
   for (const CheckResult& check : scene.checks) {
     for (const Finding& finding : check.findings) files.push_back(finding.picture);
-    for (const Picture& figure : check.figures) files.insert(files.end(), {figure.path, figure.before, figure.after});
+    for (const Picture& figure : check.figures)
+      files.insert(files.end(), {figure.path, figure.before, figure.after});
   }
   std::erase(files, "");
   return files;
 }
 
-SceneResult inspect_or_recall(const SceneFile& scene, const RunOptions& options, const StepReporter& step, const FailedSteps& failed) {
+SceneResult inspect_or_recall(const SceneFile& scene, const RunOptions& options,
+                              const StepReporter& step, const FailedSteps& failed) {
   const Path file = options.out / scene_folder(scene.name) / "cache.json";
   std::string key;
   try {
     key = key_of(scene, options);
     if (auto kept = options.cache ? recall(file, key, options.out) : std::nullopt) return *kept;
-  } catch (const std::exception&) {  // A damaged entry is made again; bad settings are reported below.
+  } catch (
+      const std::exception&) {  // A damaged entry is made again; bad settings are reported below.
   }
   std::error_code absent;
   fs::remove(file, absent);  // The pictures that it names are about to change.
   SceneResult result = inspect(scene, options, step, failed);
-  if (options.cache && result.status != Status::error) write_file(file, to_json({.scenes = {result}, .folder = key}, false));
+  if (options.cache && result.status != Status::error)
+    write_file(file, to_json({.scenes = {result}, .folder = key}, false));
   return result;
 }
 

@@ -13,7 +13,8 @@ namespace snag {
 namespace {
 
 Results check_once(const std::vector<Path>& paths, const RunOptions& options) {
-  const auto previous = options.previous.empty() ? std::nullopt : std::optional(read_results(options.previous));
+  const auto previous =
+      options.previous.empty() ? std::nullopt : std::optional(read_results(options.previous));
   Results results = run_batch(batch_of(find_scenes(paths), options), options);
   if (previous) hold_against(results, *previous);
   finish_run(results, options);
@@ -31,7 +32,8 @@ std::string state_of(const std::vector<Path>& paths, const std::set<std::string>
   std::string state;
   for (const std::string& file : files) {
     std::error_code absent;
-    state += fmt::format("{} {}\n", file, std::filesystem::last_write_time(file, absent).time_since_epoch().count());
+    state += fmt::format("{} {}\n", file,
+                         std::filesystem::last_write_time(file, absent).time_since_epoch().count());
   }
   return state;
 }
@@ -41,15 +43,18 @@ std::string state_of(const std::vector<Path>& paths, const std::set<std::string>
     std::map<std::string, std::string> hashes;
     const std::string scenes_before = state_of(paths, {});
     try {
-      for (const SceneResult& scene : check_once(paths, options).scenes) hashes.insert(scene.inputs.begin(), scene.inputs.end());
+      for (const SceneResult& scene : check_once(paths, options).scenes)
+        hashes.insert(scene.inputs.begin(), scene.inputs.end());
     } catch (const InputError& error) {
       fmt::print(stderr, "error: {}\n", printable(error.what()));
     }
     for (const auto& [file, hash] : hashes) inputs.insert(file);
     fmt::print(stderr, "watching for changes; Ctrl-C ends\n");
     const std::string state = state_of(paths, inputs);
-    const bool saved_meanwhile = scenes_before != state_of(paths, {}) ||
-                                 std::ranges::any_of(hashes, [](const auto& input) { return file_hash(input.first) != input.second; });
+    const bool saved_meanwhile =
+        scenes_before != state_of(paths, {}) || std::ranges::any_of(hashes, [](const auto& input) {
+          return file_hash(input.first) != input.second;
+        });
     do std::this_thread::sleep_for(std::chrono::milliseconds(200));
     while (!saved_meanwhile && state_of(paths, inputs) == state);
   }
@@ -69,12 +74,16 @@ int merge_command(const std::vector<Path>& folders, const RunOptions& options) {
     Results results = read_results(folder);
     const Shard shard = results.shard.value_or(Shard());
     if (shards.empty()) first = shard;
-    if (shard.count != first.count || shard.run != first.run) throw InputError({folder.string()}, "this is not a shard of the same run as " + folders[0].string());
+    if (shard.count != first.count || shard.run != first.run)
+      throw InputError({folder.string()},
+                       "this is not a shard of the same run as " + folders[0].string());
     if (!shards.try_emplace(shard.index, folder, std::move(results)).second)
-      throw InputError({folder.string()}, fmt::format("shard {}/{} is repeated", shard.index, shard.count));
+      throw InputError({folder.string()},
+                       fmt::format("shard {}/{} is repeated", shard.index, shard.count));
   }
   for (size_t index = 1; index <= first.count; ++index) {
-    if (!shards.contains(index)) throw InputError(fmt::format("shard {}/{} is missing", index, first.count));
+    if (!shards.contains(index))
+      throw InputError(fmt::format("shard {}/{} is missing", index, first.count));
   }
   Results merged;
   for (auto& [index, shard] : shards) {
@@ -88,7 +97,8 @@ int merge_command(const std::vector<Path>& folders, const RunOptions& options) {
   std::ranges::sort(merged.scenes, {}, &SceneResult::order);
   if (!options.previous.empty()) hold_against(merged, read_results(options.previous));
   for (const SceneResult& scene : merged.scenes) {
-    if (options.format == "text" && scene.status != Status::pass) fmt::print("{}", terminal_scene(scene, wants_colour()));
+    if (options.format == "text" && scene.status != Status::pass)
+      fmt::print("{}", terminal_scene(scene, wants_colour()));
   }
   return finish_run(merged, options);
 }

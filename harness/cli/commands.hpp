@@ -11,7 +11,7 @@ int merge_command(const std::vector<Path>& folders, const RunOptions& options);
 int compare_command(const std::string& before, const std::string& after, const RunOptions& options);
 
 struct SweepOptions {
-  std::string seeds;  ///< "A..B", both included.
+  std::string seeds;                   ///< "A..B", both included.
   std::vector<std::string> generator;  ///< With {seed} and {out}; the built-in planner if empty.
   std::string ending = "plan.toml";
   double generator_limit_s = 60;

@@ -13,18 +13,24 @@ namespace {
 
 bool is_outdoors(const Survey& survey) {
   const auto& spots = survey.ground().spots;
-  const auto open = std::ranges::count_if(spots, [&](const Stand& spot) { return escapes(survey, {spot.eye(1), up}); });
+  const auto open = std::ranges::count_if(spots, [&](const Stand& spot) {
+    return escapes(survey, {spot.eye(1), up});
+  });
   return 2 * static_cast<size_t>(open) > spots.size();
 }
 
-/// Patterns for the parts that have a role by their name alone, and for small parts that look like props.
+/// Patterns for the parts that have a role by their name alone, and for small parts that look like
+/// props.
 std::string roles_text(const Level& level) {
   constexpr size_t most_patterns = 12;
   std::map<std::string, std::set<std::string>> patterns;
   for (const Part& part : level.parts) {
     const Vec3 size = part.mesh.bounds().size();
-    const bool is_small = std::max({size.x, size.y, size.z}) < 1.9 && std::min({size.x, size.y, size.z}) > 0.15;
-    const std::string stem = part.name.substr(0, std::min(part.name.find_first_of("#*?[\\"), part.name.find_last_not_of("0123456789._ ") + 1));
+    const bool is_small =
+        std::max({size.x, size.y, size.z}) < 1.9 && std::min({size.x, size.y, size.z}) > 0.15;
+    const std::string stem =
+        part.name.substr(0, std::min(part.name.find_first_of("#*?[\\"),
+                                     part.name.find_last_not_of("0123456789._ ") + 1));
     if (stem.empty() || !part.drawn() || part.source.node.empty()) continue;
     if (part.role != Role::structure)
       patterns[name_of(part.role)].insert(toml_string(stem + "*"));
@@ -33,7 +39,11 @@ std::string roles_text(const Level& level) {
   }
   std::string text;
   for (const auto& [role, names] : patterns)
-    text += fmt::format("{} = [{}]\n", role, fmt::join(names.begin(), std::next(names.begin(), static_cast<std::ptrdiff_t>(std::min(names.size(), most_patterns))), ", "));
+    text += fmt::format("{} = [{}]\n", role,
+                        fmt::join(names.begin(),
+                                  std::next(names.begin(), static_cast<std::ptrdiff_t>(std::min(
+                                                               names.size(), most_patterns))),
+                                  ", "));
   return text.empty() ? "" : "[level.roles]\n" + text;
 }
 
@@ -44,14 +54,18 @@ std::string suggestions_for(const Path& file, const Path& folder) {
   if (const UnitGuess guess = guess_units(level); guess.z_up || guess.metres_per_unit) {
     options.metres_per_unit = guess.metres_per_unit;
     options.z_up = guess.z_up;
-    if (guess.metres_per_unit) text += fmt::format("scale = {}  # Metres in a unit, guessed from the height of the walls.\n", *guess.metres_per_unit);
+    if (guess.metres_per_unit)
+      text += fmt::format("scale = {}  # Metres in a unit, guessed from the height of the walls.\n",
+                          *guess.metres_per_unit);
     if (guess.z_up) text += "up = \"z\"\n";
     level = import_level(file, options);
   }
   const Survey survey(level);
   const auto& stand = survey.start().stand;
   if (!stand) throw InputError("no floor was found");
-  if (survey.start().origin != Start::Origin::given) text += fmt::format("start = [{}]  # On the main floor.\n", fmt::join(file_point(level, stand->position), ", "));
+  if (survey.start().origin != Start::Origin::given)
+    text += fmt::format("start = [{}]  # On the main floor.\n",
+                        fmt::join(file_point(level, stand->position), ", "));
   if (is_outdoors(survey)) text += "open_sky = true  # Most of its floor has no roof.\n";
   return text + roles_text(level);
 }
@@ -60,14 +74,16 @@ std::string suggestions_for(const Path& file, const Path& folder) {
 
 int init_command(const Path& folder) {
   const Path file = folder / "snag.toml";
-  if (std::filesystem::exists(file)) throw InputError({file.string()}, "it exists already, and is left as it is");
+  if (std::filesystem::exists(file))
+    throw InputError({file.string()}, "it exists already, and is left as it is");
   std::string levels;
   std::vector<std::string> excluded;
   for (const SceneFile& scene : find_scenes({folder})) {
     if (is_plan_file(scene.path)) continue;
     const std::string path = toml_string(path_in_project({.root = folder}, scene.path));
     try {
-      if (const std::string text = suggestions_for(scene.path, folder); !text.empty()) levels += fmt::format("\n[[level]]\npath = {}\n{}", path, text);
+      if (const std::string text = suggestions_for(scene.path, folder); !text.empty())
+        levels += fmt::format("\n[[level]]\npath = {}\n{}", path, text);
     } catch (const InputError& error) {
       // A file that cannot be read stays in, so that the check reports it.
       if (std::string_view(error.what()) == "no floor was found") excluded.push_back(path);
@@ -75,9 +91,13 @@ int init_command(const Path& folder) {
     }
   }
   std::string text = "format = 1\n";
-  if (!excluded.empty()) text += fmt::format("\n# These have no floor to stand on, so are taken to be models.\nexclude = [\n  {},\n]\n", fmt::join(excluded, ",\n  "));
+  if (!excluded.empty())
+    text += fmt::format(
+        "\n# These have no floor to stand on, so are taken to be models.\nexclude = [\n  {},\n]\n",
+        fmt::join(excluded, ",\n  "));
   write_file(file, text + levels);
-  fmt::print("wrote {}; look it over, then run 'snag check {}'\n", printable(file.string()), printable(shell_word(folder.string())));
+  fmt::print("wrote {}; look it over, then run 'snag check {}'\n", printable(file.string()),
+             printable(shell_word(folder.string())));
   return 0;
 }
 

@@ -19,23 +19,31 @@ std::string command_for(const SceneFile& scene, const RunOptions& options) {
   const Overrides& given = options.overrides;
   if (given.metres_per_unit) command += fmt::format(" --scale {}", *given.metres_per_unit);
   if (given.z_up) command += *given.z_up ? " --up z" : " --up y";
-  if (given.start) command += fmt::format(" --start={},{},{}", given.start->x, given.start->y, given.start->z);
+  if (given.start)
+    command += fmt::format(" --start={},{},{}", given.start->x, given.start->y, given.start->z);
   if (given.open_sky) command += " --open-sky";
-  if (!options.only.empty()) command += " --only " + shell_word(fmt::format("{}", fmt::join(options.only, ",")));
+  if (!options.only.empty())
+    command += " --only " + shell_word(fmt::format("{}", fmt::join(options.only, ",")));
   return command;
 }
 
 /// The level's own cameras as they are now, then automatic ones as they were in `earlier`.
-std::vector<Record::Shot> shots_for(const Survey& survey, const std::optional<Snapshot>& earlier, bool all_as_earlier) {
+std::vector<Record::Shot> shots_for(const Survey& survey, const std::optional<Snapshot>& earlier,
+                                    bool all_as_earlier) {
   const Level& level = survey.level();
   const size_t own = std::min(level.cameras.size(), most_own_cameras);
   const bool has_earlier = earlier && !earlier->record.shots.empty();
   if (has_earlier && all_as_earlier) return earlier->record.shots;
-  const bool reuse = has_earlier && own == static_cast<size_t>(std::ranges::count(earlier->record.shots, false, &Record::Shot::automatic));
+  const bool reuse =
+      has_earlier && own == static_cast<size_t>(std::ranges::count(earlier->record.shots, false,
+                                                                   &Record::Shot::automatic));
   std::vector<Record::Shot> shots = reuse ? earlier->record.shots : std::vector<Record::Shot>();
-  const auto cameras = reuse ? std::vector(level.cameras.begin(), level.cameras.begin() + static_cast<std::ptrdiff_t>(own)) : tour_of(survey);
+  const auto cameras = reuse ? std::vector(level.cameras.begin(),
+                                           level.cameras.begin() + static_cast<std::ptrdiff_t>(own))
+                             : tour_of(survey);
   shots.resize(std::max(shots.size(), cameras.size()));
-  for (size_t i = 0; i < cameras.size(); ++i) shots[i] = {i >= own, camera_to_file(level.space, cameras[i])};
+  for (size_t i = 0; i < cameras.size(); ++i)
+    shots[i] = {i >= own, camera_to_file(level.space, cameras[i])};
   return shots;
 }
 
@@ -43,7 +51,9 @@ std::string markers_glb(const Level& level, const Verdict& verdict) {
   std::vector<Marker> markers;
   for (size_t c = 0; c < verdict.evidence.size(); ++c) {
     for (const Defect& defect : verdict.evidence[c].defects)
-      markers.push_back({fmt::format("snag {} {}: {}", markers.size() + 1, verdict.result.checks[c].id, defect.message), defect.position});
+      markers.push_back({fmt::format("snag {} {}: {}", markers.size() + 1,
+                                     verdict.result.checks[c].id, defect.message),
+                         defect.position});
   }
   return encode_glb(level, markers);
 }
@@ -51,51 +61,70 @@ std::string markers_glb(const Level& level, const Verdict& verdict) {
 /// One scene, from its loaded level to its result.
 class Inspection {
  public:
-  Inspection(const SceneFile& scene, const Config& config, const Level& level, const RunOptions& options, bool pictures)
-      : scene_(scene), config_(config), options_(options), pictures_(pictures), survey_(level),
-        folder_(scene_folder(scene.name)), album_(survey_, options.out, folder_) {}
+  Inspection(const SceneFile& scene, const Config& config, const Level& level,
+             const RunOptions& options, bool pictures)
+      : scene_(scene),
+        config_(config),
+        options_(options),
+        pictures_(pictures),
+        survey_(level),
+        folder_(scene_folder(scene.name)),
+        album_(survey_, options.out, folder_) {}
 
   Outcome compare(const Settings& settings) {
     const std::string key = scene_key(scene_, config_);
     const bool is_comparison = !options_.cameras_from.empty();
-    const auto earlier = is_comparison ? read_snapshot(options_.cameras_from, false)
-                                       : read_snapshot(reference_folder(config_.references, key), pictures_);
+    const auto earlier = is_comparison
+                             ? read_snapshot(options_.cameras_from, false)
+                             : read_snapshot(reference_folder(config_.references, key), pictures_);
     Snapshot now{record_of(survey_.level())};
     now.record.scene = key;
     if (pictures_) {
       now.record.shots = shots_for(survey_, earlier, is_comparison);
       now.record.renderer = canvas().renderer();
       std::vector<Camera> cameras;
-      for (const Record::Shot& shot : now.record.shots) cameras.push_back(camera_from_file(survey_.level().space, shot.camera));
+      for (const Record::Shot& shot : now.record.shots)
+        cameras.push_back(camera_from_file(survey_.level().space, shot.camera));
       const auto& frames = album_.shoot(cameras);
-      for (size_t i = 0; i < frames.size(); ++i) now.exposures.emplace_back(Exposure{frames[i], id_and_depth_buffers(survey_, cameras[i])});
+      for (size_t i = 0; i < frames.size(); ++i)
+        now.exposures.emplace_back(Exposure{frames[i], id_and_depth_buffers(survey_, cameras[i])});
     }
     write_snapshot(now, options_.out / folder_ / "snapshot", Packing::fast);
     snapshot_ = (folder_ / "snapshot").string();
-    return compare_with_reference(survey_.level(), settings, now, earlier, !is_comparison && (earlier || has_references(config_.references)));
+    return compare_with_reference(
+        survey_.level(), settings, now, earlier,
+        !is_comparison && (earlier || has_references(config_.references)));
   }
 
-  SceneResult run(std::vector<ConfiguredCheck> checks, const StepReporter& step, const FailedSteps& failed) {
+  SceneResult run(std::vector<ConfiguredCheck> checks, const StepReporter& step,
+                  const FailedSteps& failed) {
     for (ConfiguredCheck& check : checks) {
       if (check.check->id == reference_id) check.instead = [&] { return compare(check.settings); };
       if (const auto failure = failed.find(check.check->id); failure != failed.end())
-        check.instead = [cause = failure->second]() -> Outcome { throw std::runtime_error("it " + cause); };
+        check.instead = [cause = failure->second]() -> Outcome {
+          throw std::runtime_error("it " + cause);
+        };
     }
     Verdict verdict = run_checks(survey_, checks, step);
     SceneResult& result = verdict.result;
     result.snapshot = snapshot_;
     if (step) step(drawing_step);
     try {
-      if (const auto failure = failed.find(drawing_step); failure != failed.end()) throw std::runtime_error("the renderer " + failure->second);
+      if (const auto failure = failed.find(drawing_step); failure != failed.end())
+        throw std::runtime_error("the renderer " + failure->second);
       const Level& level = survey_.level();
       if (!survey_.ground().spots.empty()) {
         const bool chosen = !level.ground && survey_.start().origin != Start::Origin::given;
-        result.start = {file_point(level, album_.start()), chosen, std::round(survey_.ground().area_m2())};
+        result.start = {file_point(level, album_.start()), chosen,
+                        std::round(survey_.ground().area_m2())};
       }
       if (pictures_) album_.illustrate(verdict);
-      if (options_.markers) write_file(options_.out / (result.markers = (folder_ / "markers.glb").string()), markers_glb(level, verdict));
+      if (options_.markers)
+        write_file(options_.out / (result.markers = (folder_ / "markers.glb").string()),
+                   markers_glb(level, verdict));
     } catch (const std::exception& error) {
-      if (result.status != Status::error) result.reason = fmt::format("{}: cannot be drawn: {}", result.source, error.what());
+      if (result.status != Status::error)
+        result.reason = fmt::format("{}: cannot be drawn: {}", result.source, error.what());
       result.status = Status::error;
     }
     return std::move(result);
@@ -116,7 +145,8 @@ class Inspection {
 
 Path scene_folder(const std::string& name) { return Path("scenes") / folder_name(name); }
 
-SceneResult inspect(const SceneFile& scene, const RunOptions& options, const StepReporter& step, const FailedSteps& failed) {
+SceneResult inspect(const SceneFile& scene, const RunOptions& options, const StepReporter& step,
+                    const FailedSteps& failed) {
   SceneResult result;
   std::optional<Census> census;
   std::ignore = take_files_read();
@@ -128,15 +158,19 @@ SceneResult inspect(const SceneFile& scene, const RunOptions& options, const Ste
     auto checks = select_checks(config, options);
     const Level level = load_level(scene, config);
     census = take_census(level);
-    for (const Expectation& expected : level.expectations) std::ignore = check_named(checks_for(config), expected.check, expected.source);
+    for (const Expectation& expected : level.expectations)
+      std::ignore = check_named(checks_for(config), expected.check, expected.source);
     if (level.wrong_units) {
       census->warnings.pop_back();
       throw InputError({level.file}, *level.wrong_units);
     }
-    result = Inspection(scene, config, level, options, options.pictures && !failed.contains(drawing_step)).run(std::move(checks), step, failed);
+    result = Inspection(scene, config, level, options,
+                        options.pictures && !failed.contains(drawing_step))
+                 .run(std::move(checks), step, failed);
   } catch (const std::exception& error) {
     const bool names_a_file = dynamic_cast<const InputError*>(&error) != nullptr;
-    result = {.status = Status::error, .reason = (names_a_file ? "" : scene.path.string() + ": ") + error.what()};
+    result = {.status = Status::error,
+              .reason = (names_a_file ? "" : scene.path.string() + ": ") + error.what()};
   }
   result.name = scene.name;
   result.source = scene.path.string();

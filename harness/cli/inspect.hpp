@@ -14,8 +14,8 @@ inline const std::string drawing_step = "drawing it";
 
 /// Checks one scene and writes its pictures under the output folder. Whatever goes wrong is an
 /// error in the result. Its findings are not yet held against the baseline or waivers.
-[[nodiscard]] SceneResult inspect(const SceneFile& scene, const RunOptions& options, const StepReporter& step = {},
-                                  const FailedSteps& failed = {});
+[[nodiscard]] SceneResult inspect(const SceneFile& scene, const RunOptions& options,
+                                  const StepReporter& step = {}, const FailedSteps& failed = {});
 
 /// Where a scene's files go, from the output folder.
 [[nodiscard]] Path scene_folder(const std::string& name);

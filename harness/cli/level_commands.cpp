@@ -14,7 +14,8 @@ namespace snag {
 namespace {
 
 SceneFile one_scene(const std::string& path) {
-  if (std::filesystem::is_directory(path)) throw InputError({path}, "expected a plan or a level, not a folder");
+  if (std::filesystem::is_directory(path))
+    throw InputError({path}, "expected a plan or a level, not a folder");
   return find_scenes({path}).at(0);
 }
 
@@ -26,8 +27,12 @@ Level load(const SceneFile& scene, const RunOptions& options) {
 std::vector<Camera> film_frames(const Survey& survey, const FilmOptions& film) {
   if (film.turntable.empty()) return walk_through(survey, film.seconds);
   const auto& parts = survey.level().parts;
-  const auto part = std::ranges::find_if(parts, [&](const Part& other) { return other.drawn() && matches(film.turntable, other.name); });
-  if (part == parts.end()) throw InputError({survey.level().file}, fmt::format("no drawn part matches '{}'", film.turntable));
+  const auto part = std::ranges::find_if(parts, [&](const Part& other) {
+    return other.drawn() && matches(film.turntable, other.name);
+  });
+  if (part == parts.end())
+    throw InputError({survey.level().file},
+                     fmt::format("no drawn part matches '{}'", film.turntable));
   return swing_round(*part, film.seconds);
 }
 
@@ -41,18 +46,21 @@ int info_command(const std::string& scene, const RunOptions& options) {
 
 int build_command(const std::string& scene, const Path& glb, const RunOptions& options) {
   const SceneFile file = one_scene(scene);
-  if (lower_case(glb.extension().string()) != ".glb" || (std::filesystem::exists(glb) && std::filesystem::equivalent(glb, file.path)))
+  if (lower_case(glb.extension().string()) != ".glb" ||
+      (std::filesystem::exists(glb) && std::filesystem::equivalent(glb, file.path)))
     throw InputError({glb.string()}, "expected a .glb file to write, other than the level itself");
   const Level level = load(file, options);
   write_file(glb, encode_glb(level));
-  fmt::print("{}: {} drawn\n", printable(glb.string()), counted(level.drawn_triangles(), "triangle"));
+  fmt::print("{}: {} drawn\n", printable(glb.string()),
+             counted(level.drawn_triangles(), "triangle"));
   return 0;
 }
 
 int sheet_command(const std::string& scene, const RunOptions& options, const FilmOptions& film) {
   const SceneFile file = one_scene(scene);
   Level level = load(file, options);
-  if (level.wrong_units || level.drawn_triangles() == 0) throw InputError({level.file}, level.wrong_units.value_or("it draws nothing"));
+  if (level.wrong_units || level.drawn_triangles() == 0)
+    throw InputError({level.file}, level.wrong_units.value_or("it draws nothing"));
   Verdict verdict{{.name = file.name, .source = level.file, .census = take_census(level)}};
   const bool filmed = options.film || !film.turntable.empty();
   // A walk goes through doors, so they are taken as open.
@@ -72,7 +80,9 @@ int sheet_command(const std::string& scene, const RunOptions& options, const Fil
   }
   album.illustrate(verdict);
   SceneResult& result = verdict.result;
-  if (filmed) write_film(album.studio(), frames, options.out / (result.film = (scene_folder(file.name) / "film.webm").string()));
+  if (filmed)
+    write_film(album.studio(), frames,
+               options.out / (result.film = (scene_folder(file.name) / "film.webm").string()));
   write_file(options.out / "sheet.html", html_report({.scenes = {result}, .date = today()}));
   for (const std::string& name : {result.sheet, result.film, std::string("sheet.html")}) {
     if (!name.empty()) fmt::print("{}\n", printable((options.out / name).string()));

@@ -4,18 +4,25 @@ namespace snag::fixtures {
 namespace {
 
 std::string with_crate(const std::string& by) {
-  return room_plan + "[[prop]]\nkind = 'crate'\nat = [2, 2]\n[[damage]]\naction = 'move'\npart = 'crate'\nby = " + by + "\n";
+  return room_plan +
+         "[[prop]]\nkind = 'crate'\nat = [2, 2]\n[[damage]]\naction = 'move'\npart = 'crate'\nby "
+         "= " +
+         by + "\n";
 }
 
 }  // namespace
 
 TEST(Approve, ReferencesHoldOnOtherProcessorsBackEndsAndThreadCounts) {
   const Project project;
-  project.write("a.plan.toml", ramp_plan + "legend.v = { kind = 'stair' }\n[[prop]]\nkind = 'shelf'\nat = [1, 4]\nagainst = 'north'");
+  project.write("a.plan.toml", ramp_plan +
+                                   "legend.v = { kind = 'stair' }\n[[prop]]\nkind = 'shelf'\nat = "
+                                   "[1, 4]\nagainst = 'north'");
   project.expect(0, "snag check .");
   EXPECT_FALSE(project.has("references"));
-  EXPECT_TRUE(says(project.expect(0, "mv snag-report .download && snag approve --from .download"), "added: ./references/a.plan.toml.ref"));
-  for (const char* run : {"GALLIUM_OVERRIDE_CPU_CAPS=sse4.1 snag check .", "snag check . --renderer egl", "snag check . --jobs 1"}) {
+  EXPECT_TRUE(says(project.expect(0, "mv snag-report .download && snag approve --from .download"),
+                   "added: ./references/a.plan.toml.ref"));
+  for (const char* run : {"GALLIUM_OVERRIDE_CPU_CAPS=sse4.1 snag check .",
+                          "snag check . --renderer egl", "snag check . --jobs 1"}) {
     project.expect(0, run + std::string(" --only reference"));
     EXPECT_EQ(project.results().scenes.at(0).checks.at(0).status, Status::pass);
   }
@@ -23,7 +30,8 @@ TEST(Approve, ReferencesHoldOnOtherProcessorsBackEndsAndThreadCounts) {
   Image cracked = decode_image(read_file(shot));
   cracked.fill(100, 100, 1, 20, {0, 0, 0, 255});
   write_file(shot, encode_png(cracked));
-  EXPECT_TRUE(says(project.expect(1, "snag check ."), "shot 2 (Stair at 3,2, rising 1.50 m) differs in 20 pixels"));
+  EXPECT_TRUE(says(project.expect(1, "snag check ."),
+                   "shot 2 (Stair at 3,2, rising 1.50 m) differs in 20 pixels"));
   project.expect(0, "snag approve --scene a --shot 2 && snag check .");
 }
 
@@ -53,7 +61,9 @@ TEST(Approve, AFullDiskOrAKillLeavesTheOldReferencesWhole) {
   project.expect(1, "snag check .");
   project.expect(2, "trap '' XFSZ; ulimit -f 20; snag approve");
   project.expect(0, "diff -r references .before");
-  project.expect(0, "(ulimit -f 20; snag approve); diff -r references/a.plan.toml.ref .before/a.plan.toml.ref");
+  project.expect(
+      0,
+      "(ulimit -f 20; snag approve); diff -r references/a.plan.toml.ref .before/a.plan.toml.ref");
 }
 
 TEST(Baseline, OnlyNewOrWorseFindingsFailAndRenamesDoNotMatter) {
@@ -61,7 +71,8 @@ TEST(Baseline, OnlyNewOrWorseFindingsFailAndRenamesDoNotMatter) {
   project.write("a.plan.toml", with_crate("[0, 0.1, 0]"));
   project.expect(1, "snag check . --no-pictures");
   project.expect(0, "snag baseline && snag check . --no-pictures");
-  project.write("a.plan.toml", with_crate("[0, 0.1, 0]") + "[[damage]]\naction = 'swap'\npart = 'crate'\nname = 'box'");
+  project.write("a.plan.toml", with_crate("[0, 0.1, 0]") +
+                                   "[[damage]]\naction = 'swap'\npart = 'crate'\nname = 'box'");
   project.expect(0, "mv a.plan.toml b.plan.toml && snag check . --no-pictures");
   project.write("b.plan.toml", with_crate("[0, 0.15, 0]"));
   project.expect(1, "snag check . --no-pictures");
@@ -71,7 +82,8 @@ TEST(Waivers, NeedAReasonMayExpireAndAreReportedWhenStale) {
   const Project project;
   project.write("a.plan.toml", with_crate("[0, 0.1, 0]"));
   project.expect(1, "snag check . --no-pictures --only floating");
-  project.expect(0, "snag waive " + project.results().scenes[0].checks[0].findings.at(0).id + " --reason 'it is \"magic\"' && snag check . --no-pictures");
+  project.expect(0, "snag waive " + project.results().scenes[0].checks[0].findings.at(0).id +
+                        " --reason 'it is \"magic\"' && snag check . --no-pictures");
   const std::string waiver = project.read("snag.toml");
   project.write("snag.toml", waiver + "expires = 2001-01-01");
   EXPECT_TRUE(says(project.expect(1, "snag check . --no-pictures"), "has expired"));
@@ -85,15 +97,23 @@ TEST(Waivers, NeedAReasonMayExpireAndAreReportedWhenStale) {
 TEST(Compare, RevisionsVariantsAndRunsShowWhatWasFixedAndIntroduced) {
   const Project project;
   project.write("a.plan.toml", with_crate("[0, 0.2, 0]"));
-  project.expect(0, "git init -q && git add . && git -c user.name=t -c user.email=t@example.invalid commit -qm a");
-  project.write("a.plan.toml", with_crate("[0, 0, 0]") + "[variant.open]\ndamage = [{ action = 'remove', part = 'ceiling/1,1' }]");
+  project.expect(0,
+                 "git init -q && git add . && git -c user.name=t -c user.email=t@example.invalid "
+                 "commit -qm a");
+  project.write("a.plan.toml",
+                with_crate("[0, 0, 0]") +
+                    "[variant.open]\ndamage = [{ action = 'remove', part = 'ceiling/1,1' }]");
   const std::string output = project.expect(0, "snag compare HEAD:a.plan.toml a.plan.toml");
   EXPECT_TRUE(says(output, "fixed: crate floats"));
   EXPECT_TRUE(says(output, "crate moved 20 cm along -Y"));
-  EXPECT_TRUE(project.has("snag-report" / Path(project.results().scenes[0].checks.back().figures.at(0).before)));
+  EXPECT_TRUE(project.has("snag-report" /
+                          Path(project.results().scenes[0].checks.back().figures.at(0).before)));
   EXPECT_EQ(project.expect(0, "git status --porcelain -uno"), " M a.plan.toml\n");
-  EXPECT_TRUE(says(project.expect(1, "snag compare a.plan.toml a.plan.toml@open --no-pictures"), "1 introduced, 0 fixed"));
-  project.expect(0, "snag check a.plan.toml@open --no-pictures --out x; snag check a.plan.toml@open --no-pictures --out y; snag compare x y");
+  EXPECT_TRUE(says(project.expect(1, "snag compare a.plan.toml a.plan.toml@open --no-pictures"),
+                   "1 introduced, 0 fixed"));
+  project.expect(0,
+                 "snag check a.plan.toml@open --no-pictures --out x; snag check a.plan.toml@open "
+                 "--no-pictures --out y; snag compare x y");
 }
 
 }  // namespace snag::fixtures

@@ -28,9 +28,11 @@ std::optional<Shard> shard_of(const std::string& text, const std::string& identi
   int index = 0;
   int count = 0;
   char slash = 0;
-  if (!(fields >> index >> slash >> count) || !fields.eof() || slash != '/' || index < 1 || index > count)
+  if (!(fields >> index >> slash >> count) || !fields.eof() || slash != '/' || index < 1 ||
+      index > count)
     throw InputError(fmt::format("--shard: expected I/N with I from 1 to N, not '{}'", text));
-  return Shard{static_cast<size_t>(index), static_cast<size_t>(count), fmt::format("{:016x}", stable_hash(identity))};
+  return Shard{static_cast<size_t>(index), static_cast<size_t>(count),
+               fmt::format("{:016x}", stable_hash(identity))};
 }
 
 /// A note is each failed step and its cause, a line each.
@@ -43,11 +45,14 @@ FailedSteps steps_in(const std::string& note) {
 
 class Progress {
  public:
-  explicit Progress(size_t total) : total_(total), shown_(total > 1 && isatty(STDERR_FILENO) != 0) {}
+  explicit Progress(size_t total)
+      : total_(total), shown_(total > 1 && isatty(STDERR_FILENO) != 0) {}
 
   void show(size_t done) const {
     constexpr size_t width = 30;
-    if (shown_ && done < total_) fmt::print(stderr, "\r[{:<{}}] {}/{}", std::string(width * done / total_, '#'), width, done, total_);
+    if (shown_ && done < total_)
+      fmt::print(stderr, "\r[{:<{}}] {}/{}", std::string(width * done / total_, '#'), width, done,
+                 total_);
   }
   void clear() const {
     if (shown_) fmt::print(stderr, "\r\033[K");
@@ -59,17 +64,20 @@ class Progress {
 };
 
 /// Applies what the scene's project knows, and notes what its checks are for.
-void settle(SceneResult& scene, const RunOptions& options, std::map<Path, Results>& baselines, Results& results) {
+void settle(SceneResult& scene, const RunOptions& options, std::map<Path, Results>& baselines,
+            Results& results) {
   if (scene.checks.empty()) return;
   try {
     const SceneFile file{scene.source, scene.name, scene.variant};
     const Config config = config_for(file.path, options.overrides, file.variant);
-    if (!baselines.contains(config.baseline)) baselines.emplace(config.baseline, read_baseline(config.baseline));
+    if (!baselines.contains(config.baseline))
+      baselines.emplace(config.baseline, read_baseline(config.baseline));
     apply_baseline(baselines[config.baseline], config, scene_key(file, config), scene);
     apply_waivers(config.waivers, results.date, scene);
     if (scene.status != Status::error) settle_status(scene);
     for (const Check* check : checks_for(config)) {
-      if (std::ranges::count(scene.checks, check->id, &CheckResult::id) > 0) results.summaries[check->id] = check->summary;
+      if (std::ranges::count(scene.checks, check->id, &CheckResult::id) > 0)
+        results.summaries[check->id] = check->summary;
     }
   } catch (const InputError& error) {
     scene.status = Status::error;
@@ -101,9 +109,12 @@ Batch batch_of(const std::vector<SceneFile>& scenes, const RunOptions& options) 
 
 Results run_batch(const Batch& batch, const RunOptions& options, bool quiet) {
   const auto began = std::chrono::steady_clock::now();
-  Results results{.folder = options.out.string(), .date = today(), .shard = shard_of(options.shard, batch.identity)};
+  Results results{.folder = options.out.string(),
+                  .date = today(),
+                  .shard = shard_of(options.shard, batch.identity)};
   std::error_code error;
-  if (std::filesystem::create_directories(options.out, error); error) throw InputError({options.out.string()}, "cannot write to it: " + error.message());
+  if (std::filesystem::create_directories(options.out, error); error)
+    throw InputError({options.out.string()}, "cannot write to it: " + error.message());
   const Shard shard = results.shard.value_or(Shard());
   const size_t count = (batch.count + shard.count - shard.index) / shard.count;
   const auto order_of = [&](size_t job) { return job * shard.count + shard.index - 1; };
@@ -137,7 +148,9 @@ Results run_batch(const Batch& batch, const RunOptions& options, bool quiet) {
     } else if (!steps_in(notes[end.index]).contains(end.step)) {
       return notes[end.index] += end.step + "\n" + end.failure + "\n";
     } else {
-      scene = {.name = fmt::format("scene {}", order_of(end.index) + 1), .status = Status::error, .reason = "its worker " + end.failure};
+      scene = {.name = fmt::format("scene {}", order_of(end.index) + 1),
+               .status = Status::error,
+               .reason = "its worker " + end.failure};
     }
     scene.order = order_of(end.index);
     settle(scene, options, baselines, results);
@@ -146,8 +159,10 @@ Results run_batch(const Batch& batch, const RunOptions& options, bool quiet) {
     for (; printed < count && ready[printed]; ++printed) {
       const SceneResult& next = results.scenes[printed];
       if (quiet) continue;
-      if (options.format == "text" && (batch.print_passes || next.status != Status::pass)) fmt::print("{}", terminal_scene(next, wants_colour()));
-      if (options.format != "text" && next.status == Status::error) fmt::print(stderr, "error: {}\n", printable(next.reason));
+      if (options.format == "text" && (batch.print_passes || next.status != Status::pass))
+        fmt::print("{}", terminal_scene(next, wants_colour()));
+      if (options.format != "text" && next.status == Status::error)
+        fmt::print(stderr, "error: {}\n", printable(next.reason));
       std::fflush(stdout);
     }
     progress.show(++done);
@@ -164,7 +179,8 @@ int finish_run(Results& results, const RunOptions& options) {
   if (options.format == "json")
     fmt::print("{}", to_json(results));
   else
-    fmt::print("{}report: {}\n", terminal_totals(results, wants_colour()), printable((options.out / "index.html").string()));
+    fmt::print("{}report: {}\n", terminal_totals(results, wants_colour()),
+               printable((options.out / "index.html").string()));
   std::fflush(stdout);
   return results.exit_status();
 }
@@ -181,7 +197,9 @@ void copy_files(const SceneResult& scene, const Path& from, const Path& to) {
     const Path source = named_file(from / "results.json", name, from);
     const Path target = named_file(to / "results.json", name, to);
     fs::create_directories(target.parent_path());
-    fs::copy(source, target, fs::copy_options::recursive | fs::copy_options::overwrite_existing | fs::copy_options::skip_symlinks);
+    fs::copy(source, target,
+             fs::copy_options::recursive | fs::copy_options::overwrite_existing |
+                 fs::copy_options::skip_symlinks);
   }
 }
 

@@ -13,12 +13,18 @@ namespace {
 std::vector<Check> load_plugin(const Path& file) {
   const Source source{file.string()};
   void* library = dlopen(file.c_str(), RTLD_LAZY);
-  if (library == nullptr) throw InputError(source, std::string("cannot load this plug-in: ") + dlerror());
+  if (library == nullptr)
+    throw InputError(source, std::string("cannot load this plug-in: ") + dlerror());
   const auto version = reinterpret_cast<int (*)()>(dlsym(library, "snag_plugin_version"));
-  const auto list = reinterpret_cast<void (*)(std::vector<Check>&)>(dlsym(library, "snag_plugin_checks"));
+  const auto list =
+      reinterpret_cast<void (*)(std::vector<Check>&)>(dlsym(library, "snag_plugin_checks"));
   if (version != nullptr && version() != SNAG_PLUGIN_VERSION)
-    throw InputError(source, fmt::format("this plug-in is of version {}, but snag needs version {}; build it again", version(), SNAG_PLUGIN_VERSION));
-  if (version == nullptr || list == nullptr) throw InputError(source, "this is not a snag plug-in: it lacks SNAG_PLUGIN");
+    throw InputError(
+        source,
+        fmt::format("this plug-in is of version {}, but snag needs version {}; build it again",
+                    version(), SNAG_PLUGIN_VERSION));
+  if (version == nullptr || list == nullptr)
+    throw InputError(source, "this is not a snag plug-in: it lacks SNAG_PLUGIN");
   std::vector<Check> checks;
   list(checks);
   return checks;
@@ -34,14 +40,17 @@ std::vector<const Check*> checks_for(const Config& config) {
     if (!loaded.contains(file)) loaded.emplace(file, load_plugin(file));
     for (const Check& check : loaded[file]) {
       if (check.run == nullptr || std::ranges::find(checks, check.id, &Check::id) != checks.end())
-        throw InputError({file.string()}, fmt::format("the check '{}' has no function, or its id is taken", check.id));
+        throw InputError(
+            {file.string()},
+            fmt::format("the check '{}' has no function, or its id is taken", check.id));
       checks.push_back(&check);
     }
   }
   return checks;
 }
 
-const Check& check_named(const std::vector<const Check*>& checks, const std::string& id, const Source& named_at) {
+const Check& check_named(const std::vector<const Check*>& checks, const std::string& id,
+                         const Source& named_at) {
   std::vector<std::string> ids;
   for (const Check* check : checks) {
     if (check->id == id) return *check;
@@ -66,11 +75,13 @@ std::vector<ConfiguredCheck> select_checks(const Config& config, const RunOption
   }
   std::map<const Check*, Settings> settings;
   for (const Check* check : all) settings.emplace(check, check->settings);
-  for (const auto& [id, table] : config.checks) settings.at(&check_named(all, id, table.source())).read(table);
+  for (const auto& [id, table] : config.checks)
+    settings.at(&check_named(all, id, table.source())).read(table);
 
   std::vector<ConfiguredCheck> selected;
   for (const Check* check : all) {
-    if ((only.empty() || std::ranges::count(only, check) > 0) && std::ranges::count(skip, check) == 0)
+    if ((only.empty() || std::ranges::count(only, check) > 0) &&
+        std::ranges::count(skip, check) == 0)
       selected.push_back({check, settings.at(check)});
   }
   return selected;

@@ -10,9 +10,11 @@ namespace snag {
 [[nodiscard]] std::vector<const Check*> checks_for(const Config& config);
 
 /// Throws InputError, with a suggestion, where there is no such check.
-[[nodiscard]] const Check& check_named(const std::vector<const Check*>& checks, const std::string& id, const Source& named_at);
+[[nodiscard]] const Check& check_named(const std::vector<const Check*>& checks,
+                                       const std::string& id, const Source& named_at);
 
 /// The checks to run on a level, with their settings.
-[[nodiscard]] std::vector<ConfiguredCheck> select_checks(const Config& config, const RunOptions& options);
+[[nodiscard]] std::vector<ConfiguredCheck> select_checks(const Config& config,
+                                                         const RunOptions& options);
 
 }  // namespace snag

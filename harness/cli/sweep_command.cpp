@@ -19,31 +19,48 @@ namespace fs = std::filesystem;
 std::pair<uint64_t, size_t> seed_range(const std::string& text) {
   constexpr uint64_t most_seeds = 1'000'000;
   const size_t dots = text.find("..");
-  const std::array ends{text.substr(0, dots), dots == std::string::npos ? text : text.substr(dots + 2)};
-  const auto is_seed = [](const std::string& end) { return !end.empty() && end.size() < 19 && end.find_first_not_of("0123456789") == std::string::npos; };
-  if (!std::ranges::all_of(ends, is_seed) || std::stoull(ends[1]) - std::stoull(ends[0]) >= most_seeds)
-    throw InputError(fmt::format("--seeds: expected A..B, with B from A to a million more, not '{}'", text));
+  const std::array ends{text.substr(0, dots),
+                        dots == std::string::npos ? text : text.substr(dots + 2)};
+  const auto is_seed = [](const std::string& end) {
+    return !end.empty() && end.size() < 19 &&
+           end.find_first_not_of("0123456789") == std::string::npos;
+  };
+  if (!std::ranges::all_of(ends, is_seed) ||
+      std::stoull(ends[1]) - std::stoull(ends[0]) >= most_seeds)
+    throw InputError(
+        fmt::format("--seeds: expected A..B, with B from A to a million more, not '{}'", text));
   return {std::stoull(ends[0]), std::stoull(ends[1]) - std::stoull(ends[0]) + 1};
 }
 
 std::string filled(std::string word, const std::string& name, const std::string& value) {
-  for (size_t at = word.find(name); at != std::string::npos; at = word.find(name, at + value.size())) word.replace(at, name.size(), value);
+  for (size_t at = word.find(name); at != std::string::npos;
+       at = word.find(name, at + value.size()))
+    word.replace(at, name.size(), value);
   return word;
 }
 
 void generate(const SweepOptions& sweep, uint64_t seed, const Path& file) {
-  if (sweep.generator.empty()) return write_file(file, random_plan(seed, 1 + static_cast<int>(seed % 3), 1 + static_cast<int>(seed / 3 % 2)));
+  if (sweep.generator.empty())
+    return write_file(file, random_plan(seed, 1 + static_cast<int>(seed % 3),
+                                        1 + static_cast<int>(seed / 3 % 2)));
   fs::create_directories(file.parent_path());
   fs::remove(file);
   ProcessSpec spec{.limit_s = sweep.generator_limit_s};
-  for (const std::string& word : sweep.generator) spec.command.push_back(filled(filled(word, "{seed}", std::to_string(seed)), "{out}", file.string()));
+  for (const std::string& word : sweep.generator)
+    spec.command.push_back(
+        filled(filled(word, "{seed}", std::to_string(seed)), "{out}", file.string()));
   const ProcessResult run = run_process(spec);
-  const std::string said = run.output.empty() ? "" : ": " + run.output.substr(run.output.size() - std::min<size_t>(run.output.size(), 300));
-  if (!run.failure.empty()) throw InputError(fmt::format("seed {}: the generator {}{}", seed, run.failure, said));
+  const std::string said =
+      run.output.empty()
+          ? ""
+          : ": " + run.output.substr(run.output.size() - std::min<size_t>(run.output.size(), 300));
+  if (!run.failure.empty())
+    throw InputError(fmt::format("seed {}: the generator {}{}", seed, run.failure, said));
 }
 
 /// Writes a smallest plan that still gives a finding like the scene's first.
-void shrink(const SceneFile& scene, RunOptions options, const StepReporter& step, SceneResult& result) {
+void shrink(const SceneFile& scene, RunOptions options, const StepReporter& step,
+            SceneResult& result) {
   const auto first_failure = [](const SceneResult& of) -> std::pair<std::string, std::string> {
     for (const CheckResult& check : of.checks) {
       const auto finding = std::ranges::find_if(check.findings, &Finding::fails);
@@ -63,9 +80,11 @@ void shrink(const SceneFile& scene, RunOptions options, const StepReporter& step
   result.shrunk = (scene_folder(scene.name) / file.filename()).string();
 }
 
-SceneResult check_seed(const SweepOptions& sweep, uint64_t seed, const RunOptions& options, const StepReporter& step, const FailedSteps& failed) {
+SceneResult check_seed(const SweepOptions& sweep, uint64_t seed, const RunOptions& options,
+                       const StepReporter& step, const FailedSteps& failed) {
   const std::string name = fmt::format("seed-{}", seed);
-  const SceneFile scene{options.out / scene_folder(name) / fmt::format("{}.{}", name, sweep.ending), name};
+  const SceneFile scene{options.out / scene_folder(name) / fmt::format("{}.{}", name, sweep.ending),
+                        name};
   std::string command = fmt::format("snag sweep --seeds {0}..{0}", seed);
   if (!sweep.generator.empty()) command += " --ending " + shell_word(sweep.ending) + " --";
   for (const std::string& word : sweep.generator) command += " " + shell_word(word);
@@ -73,7 +92,11 @@ SceneResult check_seed(const SweepOptions& sweep, uint64_t seed, const RunOption
     step("generating it");
     generate(sweep, seed, scene.path);
   } catch (const InputError& error) {
-    return {.name = name, .source = name, .status = Status::error, .reason = error.what(), .command = command};
+    return {.name = name,
+            .source = name,
+            .status = Status::error,
+            .reason = error.what(),
+            .command = command};
   }
   RunOptions plain = options;
   plain.pictures = false;
@@ -85,7 +108,8 @@ SceneResult check_seed(const SweepOptions& sweep, uint64_t seed, const RunOption
     result.census.reset();
   } else {
     if (options.pictures) result = inspect(scene, options, step, failed);
-    if (sweep.shrink && result.status == Status::fail && is_plan_file(scene.path) && failed.empty()) shrink(scene, plain, step, result);
+    if (sweep.shrink && result.status == Status::fail && is_plan_file(scene.path) && failed.empty())
+      shrink(scene, plain, step, result);
     result.level = (scene_folder(name) / scene.path.filename()).string();
   }
   result.inputs.clear();
@@ -97,12 +121,16 @@ SceneResult check_seed(const SweepOptions& sweep, uint64_t seed, const RunOption
 
 int sweep_command(const SweepOptions& sweep, const RunOptions& options) {
   const auto range = seed_range(sweep.seeds);
-  const auto previous = options.previous.empty() ? std::nullopt : std::optional(read_results(options.previous));
+  const auto previous =
+      options.previous.empty() ? std::nullopt : std::optional(read_results(options.previous));
   RunOptions own = options;
   own.skip.push_back(reference_id);
   own.overrides.settings_from = "sweep";
-  const Batch batch{range.second, fmt::format("{} {}", sweep.seeds, fmt::join(sweep.generator, " ")),
-                    [&](size_t i, const StepReporter& step, const FailedSteps& failed) { return check_seed(sweep, range.first + i, own, step, failed); },
+  const Batch batch{range.second,
+                    fmt::format("{} {}", sweep.seeds, fmt::join(sweep.generator, " ")),
+                    [&](size_t i, const StepReporter& step, const FailedSteps& failed) {
+                      return check_seed(sweep, range.first + i, own, step, failed);
+                    },
                     false};
   Results results = run_batch(batch, own);
   if (previous) hold_against(results, *previous);

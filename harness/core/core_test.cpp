@@ -14,7 +14,9 @@ TEST(Triangle, ClosestPointIsOnTheFaceAnEdgeOrACorner) {
 TEST(Triangle, TwoThatCrossHaveNoGapAndTwoApartHaveTheirs) {
   const Triangle flat{{Vec3(0), Vec3(2, 0, 0), Vec3(0, 0, 2)}};
   const Triangle upright{{Vec3(0.5, -1, 0.5), Vec3(0.5, 1, 0.2), Vec3(0.5, 1, 0.8)}};
-  const auto gap_m = [&](const Triangle& other) { return std::apply(glm::distance<3, double, glm::defaultp>, closest_between(flat, other)); };
+  const auto gap_m = [&](const Triangle& other) {
+    return std::apply(glm::distance<3, double, glm::defaultp>, closest_between(flat, other));
+  };
   EXPECT_EQ(gap_m(upright), 0);
   EXPECT_NEAR(gap_m(upright.moved(up * 1.25)), 0.25, 1e-12);
 }
@@ -26,7 +28,8 @@ TEST(Polygon, OverlapOfTwoTrianglesHasItsArea) {
 }
 
 TEST(Cluster, ChainsNeighboursAndNoMore) {
-  EXPECT_EQ(cluster({{0, 0, 0}, {5, 0, 0}, {0.9, 0, 0}, {1.8, 0, 0}}, 1), (std::vector<Group>{{0, 2, 3}, {1}}));
+  EXPECT_EQ(cluster({{0, 0, 0}, {5, 0, 0}, {0.9, 0, 0}, {1.8, 0, 0}}, 1),
+            (std::vector<Group>{{0, 2, 3}, {1}}));
 }
 
 TEST(Text, NamesSplitIntoWordsAndMisspellingsGetASuggestion) {
@@ -39,7 +42,9 @@ TEST(Files, ALevelCannotNameAUrlOrAFileOutsideItsProject) {
   const Project project;
   const Path level = project.write("game/levels/a.gltf", "");
   std::filesystem::create_symlink(project.write("secret", ""), project / "game/link");
-  const auto opening = [&](const std::string& name) { return refusal([&] { std::ignore = named_file(level, name, project / "game"); }); };
+  const auto opening = [&](const std::string& name) {
+    return refusal([&] { std::ignore = named_file(level, name, project / "game"); });
+  };
   EXPECT_EQ(opening("..\\textures\\a.png"), "(accepted)");
   EXPECT_TRUE(says(opening("../../secret"), "outside the project"));
   EXPECT_TRUE(says(opening("../link"), "outside the project"));

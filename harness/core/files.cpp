@@ -67,7 +67,9 @@ std::string read_file(const Path& path) {
   log_read(path, absent);
   std::string bytes = read_bytes(path);
   log_read(path, hash_text(bytes));
-  if (bytes.starts_with("version https://git-lfs")) throw InputError({path.string()}, "this is a Git LFS pointer, not the file; run 'git lfs pull'");
+  if (bytes.starts_with("version https://git-lfs"))
+    throw InputError({path.string()},
+                     "this is a Git LFS pointer, not the file; run 'git lfs pull'");
   return bytes;
 }
 
@@ -102,7 +104,8 @@ Path named_file(const Path& from, std::string name, const Path& project) {
   return path;
 }
 
-Path existing_file(const Source& named_at, const Path& from, const std::string& name, const Path& project) {
+Path existing_file(const Source& named_at, const Path& from, const std::string& name,
+                   const Path& project) {
   try {
     Path file = named_file(from, name, project);
     log_read(file, absent);

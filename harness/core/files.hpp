@@ -28,6 +28,7 @@ void write_file(const Path& path, std::string_view bytes);
 [[nodiscard]] Path named_file(const Path& from, std::string name, const Path& project);
 
 /// As named_file, for a file that must exist. Errors point at `named_at`.
-[[nodiscard]] Path existing_file(const Source& named_at, const Path& from, const std::string& name, const Path& project);
+[[nodiscard]] Path existing_file(const Source& named_at, const Path& from, const std::string& name,
+                                 const Path& project);
 
 }  // namespace snag

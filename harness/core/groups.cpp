@@ -39,7 +39,8 @@ std::vector<Group> cluster(const std::vector<Vec3>& points, double reach,
   for (size_t i = 0; i < points.size(); ++i) {
     const glm::ivec3 home(glm::floor(points[i] / reach));
     for (int n = 0; n < 27; ++n) {
-      const auto cell = cells.find({home.x + n % 3 - 1, home.y + n / 3 % 3 - 1, home.z + n / 9 - 1});
+      const auto cell =
+          cells.find({home.x + n % 3 - 1, home.y + n / 3 % 3 - 1, home.z + n / 9 - 1});
       if (cell == cells.end()) continue;
       for (const size_t j : cell->second) {
         if (groups.root(i) != groups.root(j) && glm::distance(points[i], points[j]) <= reach &&

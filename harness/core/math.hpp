@@ -103,7 +103,9 @@ struct Box {
     double distance_m = infinity;
     for (int axis = 0; axis < 3; ++axis) {
       if (ray.direction[axis] != 0)
-        distance_m = std::min(distance_m, ((ray.direction[axis] > 0 ? max : min)[axis] - ray.origin[axis]) / ray.direction[axis]);
+        distance_m =
+            std::min(distance_m, ((ray.direction[axis] > 0 ? max : min)[axis] - ray.origin[axis]) /
+                                     ray.direction[axis]);
     }
     return std::max(0.0, distance_m);
   }

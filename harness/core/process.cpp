@@ -69,9 +69,11 @@ bool write_all(int descriptor, std::string_view text) {
 }
 
 std::string failure_of(int wait_status) {
-  if (WIFSIGNALED(wait_status)) return fmt::format("crashed: {}", sigdescr_np(WTERMSIG(wait_status)));
+  if (WIFSIGNALED(wait_status))
+    return fmt::format("crashed: {}", sigdescr_np(WTERMSIG(wait_status)));
   if (WEXITSTATUS(wait_status) == 127) return "could not be started; is it installed?";
-  return WEXITSTATUS(wait_status) == 0 ? "" : fmt::format("exited with {}", WEXITSTATUS(wait_status));
+  return WEXITSTATUS(wait_status) == 0 ? ""
+                                       : fmt::format("exited with {}", WEXITSTATUS(wait_status));
 }
 
 ProcessResult run_process(const ProcessSpec& spec) {
@@ -83,7 +85,8 @@ ProcessResult run_process(const ProcessSpec& spec) {
 
   const int input = memfd_create("input", MFD_CLOEXEC);
   std::array<int, 2> output{};
-  if (input < 0 || !write_all(input, spec.input) || lseek(input, 0, SEEK_SET) != 0 || pipe2(output.data(), O_CLOEXEC) != 0)
+  if (input < 0 || !write_all(input, spec.input) || lseek(input, 0, SEEK_SET) != 0 ||
+      pipe2(output.data(), O_CLOEXEC) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot run " + spec.command[0]);
   const pid_t keeper = fork();
   if (keeper == 0) keep(arguments.data(), environment.data(), input, output[1]);
@@ -91,10 +94,13 @@ ProcessResult run_process(const ProcessSpec& spec) {
   close(output[1]);
 
   ProcessResult result{.failure = keeper < 0 ? "could not be started" : ""};
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(spec.limit_s);
+  const auto deadline =
+      std::chrono::steady_clock::now() + std::chrono::duration<double>(spec.limit_s);
   for (pollfd wait{output[0], POLLIN, 0}; result.failure.empty();) {
-    if (std::chrono::steady_clock::now() > deadline) result.failure = fmt::format("ran past {} s, and was stopped", spec.limit_s);
-    if (result.output.size() > most_output_bytes) result.failure = "printed without end, and was stopped";
+    if (std::chrono::steady_clock::now() > deadline)
+      result.failure = fmt::format("ran past {} s, and was stopped", spec.limit_s);
+    if (result.output.size() > most_output_bytes)
+      result.failure = "printed without end, and was stopped";
     if (poll(&wait, 1, 100) > 0 && !read_some(output[0], result.output)) break;
   }
   close(output[0]);

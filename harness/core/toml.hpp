@@ -21,7 +21,8 @@ struct Range {
 class Toml {
  public:
   /// With a `variant`, the table `[variant.<name>]` is laid over the root, key by key.
-  [[nodiscard]] static Toml parse(const std::string& text, const std::string& file, const std::string& variant = "");
+  [[nodiscard]] static Toml parse(const std::string& text, const std::string& file,
+                                  const std::string& variant = "");
 
   [[nodiscard]] Source source() const;
   [[noreturn]] void fail(const std::string& cause) const;

@@ -26,7 +26,8 @@ Vec3 Triangle::weights(const Vec3& point) const {
   const Vec3 normal = area_vector();
   const double scale = 1 / glm::dot(normal, normal);
   const double first = glm::dot(glm::cross(corners[1] - point, corners[2] - point), normal) * scale;
-  const double second = glm::dot(glm::cross(corners[2] - point, corners[0] - point), normal) * scale;
+  const double second =
+      glm::dot(glm::cross(corners[2] - point, corners[0] - point), normal) * scale;
   return {first, second, 1 - first - second};
 }
 
@@ -53,7 +54,8 @@ void Polygon::keep(const Vec3& point, const Vec3& normal) {
     const double height_a = glm::dot(a - point, normal);
     const double height_b = glm::dot(b - point, normal);
     if (height_a >= 0) points_[count_++] = a;
-    if (height_a * height_b < 0) points_[count_++] = glm::mix(a, b, height_a / (height_a - height_b));
+    if (height_a * height_b < 0)
+      points_[count_++] = glm::mix(a, b, height_a / (height_a - height_b));
   }
 }
 
@@ -67,7 +69,8 @@ void Polygon::keep_over(const Triangle& triangle, double margin) {
 
 double Polygon::area() const {
   double sum = 0;
-  for (size_t i = 2; i < count_; ++i) sum += Triangle{{points_[0], points_[i - 1], points_[i]}}.area();
+  for (size_t i = 2; i < count_; ++i)
+    sum += Triangle{{points_[0], points_[i - 1], points_[i]}}.area();
   return sum;
 }
 

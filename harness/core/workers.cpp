@@ -71,14 +71,19 @@ struct Worker {
   }
 
  private:
-  [[noreturn]] static void fail() { throw std::system_error(errno, std::generic_category(), "cannot start a worker"); }
+  [[noreturn]] static void fail() {
+    throw std::system_error(errno, std::generic_category(), "cannot start a worker");
+  }
 
   [[noreturn]] void serve(const WorkerPool& pool) noexcept {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(STDERR_FILENO, STDOUT_FILENO);  // Standard output belongs to the report.
     while (read_some(channel, received)) {
       if (const auto message = take(received))
-        send(channel, {answer_tag, pool.work(message->tag, message->text, [&](const std::string& name) { send(channel, {step_tag, name}); })});
+        send(channel,
+             {answer_tag, pool.work(message->tag, message->text, [&](const std::string& name) {
+                send(channel, {step_tag, name});
+              })});
     }
     _exit(0);
   }
@@ -122,7 +127,8 @@ void WorkerPool::run(size_t count) const {
     poll(waits.data(), waits.size(), 100);
     for (size_t i = 0; i < pool.size(); ++i) {
       const auto job = pool[i].job;
-      const auto end = job ? attend(pool[i], *job, waits[i].revents != 0, step_limit_s) : std::nullopt;
+      const auto end =
+          job ? attend(pool[i], *job, waits[i].revents != 0, step_limit_s) : std::nullopt;
       if (!end) continue;
       pool[i].job.reset();
       if (const auto note = finished(*end))

@@ -32,7 +32,9 @@ class Writer {
 
   void add_part(const Part& part) {
     if (part.mesh.size() == 0) return;
-    Json node = {{"name", part.name}, {"mesh", add_mesh(part.mesh, part.drawn())}, {"extras", {{"snag_role", name_of(part.role)}}}};
+    Json node = {{"name", part.name},
+                 {"mesh", add_mesh(part.mesh, part.drawn())},
+                 {"extras", {{"snag_role", name_of(part.role)}}}};
     if (!part.kind.empty()) node["extras"]["snag_kind"] = part.kind;
     if (part.drawn() || !part.collides()) add_node(node);
     if (!part.collides()) return;
@@ -44,18 +46,31 @@ class Writer {
 
   void add_camera(const Camera& camera) {
     const Json lens = camera.half_height_m
-        ? Json{{"type", "orthographic"}, {"orthographic", {{"xmag", *camera.half_height_m}, {"ymag", *camera.half_height_m}, {"znear", 0.05}, {"zfar", 1000}}}}
-        : Json{{"type", "perspective"}, {"perspective", {{"yfov", camera.fov_y}, {"znear", 0.05}}}};
-    add_node({{"name", camera.caption}, {"camera", append(root_["cameras"], lens)},
-              {"translation", list_of(camera.position)}, {"rotation", rotation_of(camera.forward, camera.top)}});
+                          ? Json{{"type", "orthographic"},
+                                 {"orthographic",
+                                  {{"xmag", *camera.half_height_m},
+                                   {"ymag", *camera.half_height_m},
+                                   {"znear", 0.05},
+                                   {"zfar", 1000}}}}
+                          : Json{{"type", "perspective"},
+                                 {"perspective", {{"yfov", camera.fov_y}, {"znear", 0.05}}}};
+    add_node({{"name", camera.caption},
+              {"camera", append(root_["cameras"], lens)},
+              {"translation", list_of(camera.position)},
+              {"rotation", rotation_of(camera.forward, camera.top)}});
   }
 
   void add_light(const Light& light) {
     const double strength = std::max({light.colour.x, light.colour.y, light.colour.z, 1e-6});
     const size_t index = append(root_["extensions"]["KHR_lights_punctual"]["lights"],
-                                {{"type", light.direction ? "directional" : "point"}, {"color", list_of(light.colour / strength)}, {"intensity", strength}});
-    Json node = {{"name", "light"}, {"translation", list_of(light.position)}, {"extensions", {{"KHR_lights_punctual", {{"light", index}}}}}};
-    if (light.direction) node["rotation"] = rotation_of(*light.direction, perpendicular(*light.direction));
+                                {{"type", light.direction ? "directional" : "point"},
+                                 {"color", list_of(light.colour / strength)},
+                                 {"intensity", strength}});
+    Json node = {{"name", "light"},
+                 {"translation", list_of(light.position)},
+                 {"extensions", {{"KHR_lights_punctual", {{"light", index}}}}}};
+    if (light.direction)
+      node["rotation"] = rotation_of(*light.direction, perpendicular(*light.direction));
     add_node(node);
     root_["extensionsUsed"] = {"KHR_lights_punctual"};
   }
@@ -63,23 +78,31 @@ class Writer {
   void add_markers(const std::vector<Marker>& markers) {
     if (markers.empty()) return;
     const size_t mesh = add_mesh(make_lathe({{0, 0}, {0.08, 0.25}, {0, 0.35}}, 8, 0), false);
-    root_["meshes"][mesh]["primitives"][0]["material"] = append(
-        root_["materials"], {{"name", "snag marker"}, {"emissiveFactor", {1, 0, 0}}, {"pbrMetallicRoughness", {{"baseColorFactor", {1, 0, 0, 1}}}}});
+    root_["meshes"][mesh]["primitives"][0]["material"] =
+        append(root_["materials"], {{"name", "snag marker"},
+                                    {"emissiveFactor", {1, 0, 0}},
+                                    {"pbrMetallicRoughness", {{"baseColorFactor", {1, 0, 0, 1}}}}});
     for (const Marker& marker : markers)
-      add_node({{"name", marker.name}, {"mesh", mesh}, {"translation", list_of(marker.position)}, {"extras", {{"snag_role", name_of(Role::ignore)}}}});
+      add_node({{"name", marker.name},
+                {"mesh", mesh},
+                {"translation", list_of(marker.position)},
+                {"extras", {{"snag_role", name_of(Role::ignore)}}}});
   }
 
   void add_node(const Json& node) { roots_.push_back(append(root_["nodes"], node)); }
 
   std::string finish() {
-    if (const Mat4 file_from_level = glm::inverse(level_.space.level_from_file()); file_from_level != Mat4(1)) {
+    if (const Mat4 file_from_level = glm::inverse(level_.space.level_from_file());
+        file_from_level != Mat4(1)) {
       Json matrix;
       for (int i = 0; i < 16; ++i) matrix.push_back(file_from_level[i / 4][i % 4]);
-      roots_ = {append(root_["nodes"], {{"name", "level"}, {"matrix", matrix}, {"children", roots_}})};
+      roots_ = {
+          append(root_["nodes"], {{"name", "level"}, {"matrix", matrix}, {"children", roots_}})};
     }
     Json scene = {{"nodes", roots_}};
     for (const auto& [kind, footing] : level_.kinds.footings)
-      scene["extras"]["snag_kinds"][kind] = footing == Footing::none ? "none" : footing_names[static_cast<size_t>(footing)];
+      scene["extras"]["snag_kinds"][kind] =
+          footing == Footing::none ? "none" : footing_names[static_cast<size_t>(footing)];
     if (!level_.walked) scene["extras"]["snag_walked"] = false;
     root_["scenes"] = Json::array({scene});
     root_["scene"] = 0;
@@ -92,8 +115,8 @@ class Writer {
       const auto bits = static_cast<uint32_t>(value);
       return std::string(reinterpret_cast<const char*>(&bits), 4);
     };
-    return "glTF" + word(2) + word(28 + json.size() + binary_.size()) + word(json.size()) + "JSON" + json +
-           word(binary_.size()) + std::string("BIN\0", 4) + binary_;
+    return "glTF" + word(2) + word(28 + json.size() + binary_.size()) + word(json.size()) + "JSON" +
+           json + word(binary_.size()) + std::string("BIN\0", 4) + binary_;
   }
 
  private:
@@ -113,10 +136,14 @@ class Writer {
   template <typename T>
   size_t add_accessor(const std::vector<T>& values) {
     constexpr bool is_indices = std::is_same_v<T, glm::uvec3>;
-    const size_t view = add_view({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)}, is_indices ? index_buffer : vertex_buffer);
-    return append(root_["accessors"], {{"bufferView", view}, {"componentType", is_indices ? unsigned_int : single},
-                                       {"count", values.size() * (is_indices ? 3 : 1)},
-                                       {"type", is_indices ? "SCALAR" : "VEC" + std::to_string(T::length())}});
+    const size_t view =
+        add_view({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)},
+                 is_indices ? index_buffer : vertex_buffer);
+    return append(root_["accessors"],
+                  {{"bufferView", view},
+                   {"componentType", is_indices ? unsigned_int : single},
+                   {"count", values.size() * (is_indices ? 3 : 1)},
+                   {"type", is_indices ? "SCALAR" : "VEC" + std::to_string(T::length())}});
   }
 
   Json primitive_of(Mesh mesh, const Material* material) {
@@ -125,10 +152,12 @@ class Writer {
     root_["accessors"].back()["max"] = list_of(mesh.bounds().max);
     if (material != nullptr) {
       if (material->texture) mesh.uvs.resize(mesh.positions.size());
- if (!mesh.uvs.empty() && (material->texture || material->band || material->shader)) attributes["TEXCOORD_0"] = add_accessor(mesh.uvs);
+      if (!mesh.uvs.empty() && (material->texture || material->band || material->shader))
+        attributes["TEXCOORD_0"] = add_accessor(mesh.uvs);
       if (!mesh.grain.empty()) attributes["_GRAIN"] = add_accessor(mesh.grain);
       if (!mesh.colours.empty()) attributes["COLOR_0"] = add_accessor(mesh.colours);
-      if (!mesh.normals.empty() && std::ranges::find(mesh.normals, glm::vec3(0)) == mesh.normals.end())
+      if (!mesh.normals.empty() &&
+          std::ranges::find(mesh.normals, glm::vec3(0)) == mesh.normals.end())
         attributes["NORMAL"] = add_accessor(mesh.normals);
     }
     Json primitive = {{"attributes", attributes}, {"indices", add_accessor(mesh.triangles)}};
@@ -139,8 +168,10 @@ class Writer {
   size_t add_mesh(const Mesh& mesh, bool drawn) {
     Json primitives;
     if (!drawn) primitives.push_back(primitive_of(mesh, nullptr));
-    for (const MaterialId id : drawn ? std::set(mesh.materials.begin(), mesh.materials.end()) : std::set<MaterialId>())
-      primitives.push_back(primitive_of(mesh.subset([&](size_t i) { return mesh.materials[i] == id; }), &level_.materials[id]));
+    for (const MaterialId id :
+         drawn ? std::set(mesh.materials.begin(), mesh.materials.end()) : std::set<MaterialId>())
+      primitives.push_back(primitive_of(
+          mesh.subset([&](size_t i) { return mesh.materials[i] == id; }), &level_.materials[id]));
     return append(root_["meshes"], {{"primitives", primitives}});
   }
 
@@ -148,19 +179,29 @@ class Writer {
     constexpr std::array wraps{10497, 33071, 33648};
     const auto [image, is_new] = images_.try_emplace(material.texture.get());
     if (is_new)
-      image->second = append(root_["images"], {{"mimeType", "image/png"}, {"bufferView", add_view(encode_png(material.texture->image()), {})}});
-    const size_t sampler = append(root_["samplers"], {{"wrapS", wraps[static_cast<size_t>(material.wrap_u)]}, {"wrapT", wraps[static_cast<size_t>(material.wrap_v)]}});
+      image->second = append(root_["images"],
+                             {{"mimeType", "image/png"},
+                              {"bufferView", add_view(encode_png(material.texture->image()), {})}});
+    const size_t sampler =
+        append(root_["samplers"], {{"wrapS", wraps[static_cast<size_t>(material.wrap_u)]},
+                                   {"wrapT", wraps[static_cast<size_t>(material.wrap_v)]}});
     return append(root_["textures"], {{"source", image->second}, {"sampler", sampler}});
   }
 
   size_t material_index(const Material& material) {
-    if (const auto known = materials_.find(&material); known != materials_.end()) return known->second;
-    Json pbr = {{"baseColorFactor", list_of(glm::clamp(glm::dvec4(material.colour, material.opacity), 0.0, 1.0))},
-                {"metallicFactor", 0}, {"roughnessFactor", material.roughness}};
+    if (const auto known = materials_.find(&material); known != materials_.end())
+      return known->second;
+    Json pbr = {{"baseColorFactor",
+                 list_of(glm::clamp(glm::dvec4(material.colour, material.opacity), 0.0, 1.0))},
+                {"metallicFactor", 0},
+                {"roughnessFactor", material.roughness}};
     if (material.texture) pbr["baseColorTexture"] = {{"index", texture_index(material)}};
-    Json json = {{"name", material.name}, {"pbrMetallicRoughness", pbr}, {"doubleSided", material.double_sided},
-                 {"emissiveFactor", list_of(glm::clamp(material.glow, 0.0, 1.0))},
-                 {"alphaMode", std::array{"OPAQUE", "MASK", "BLEND"}[static_cast<size_t>(material.alpha)]}};
+    Json json = {
+        {"name", material.name},
+        {"pbrMetallicRoughness", pbr},
+        {"doubleSided", material.double_sided},
+        {"emissiveFactor", list_of(glm::clamp(material.glow, 0.0, 1.0))},
+        {"alphaMode", std::array{"OPAQUE", "MASK", "BLEND"}[static_cast<size_t>(material.alpha)]}};
     if (material.alpha == Alpha::masked) json["alphaCutoff"] = material.cutoff;
     if (material.band) json["extras"]["snag_band"] = {material.band->foot_v, material.band->top_v};
     return materials_[&material] = append(root_["materials"], json);
@@ -182,7 +223,9 @@ std::string encode_glb(const Level& level, const std::vector<Marker>& markers) {
   for (const Camera& camera : level.cameras) writer.add_camera(camera);
   for (const Light& light : level.lights) writer.add_light(light);
   if (level.start)
-    writer.add_node({{"name", "start"}, {"translation", list_of(*level.start)}, {"extras", {{"snag_role", name_of(Role::start)}}}});
+    writer.add_node({{"name", "start"},
+                     {"translation", list_of(*level.start)},
+                     {"extras", {{"snag_role", name_of(Role::start)}}}});
   writer.add_markers(markers);
   return writer.finish();
 }

@@ -54,7 +54,8 @@ std::vector<double> Slope::cuts(double low_m, double high_m) const {
 Mesh make_floor(const Rect& rect, const Slope& slope, MaterialId tread, MaterialId riser) {
   Mesh mesh;
   if (slope.steps == 0) {
-    add_slab(mesh, rect, [&](const Vec2& point) { return slope.line_y(point); }, tread);
+    add_slab(
+        mesh, rect, [&](const Vec2& point) { return slope.line_y(point); }, tread);
     return mesh;
   }
   const auto cuts = slope.cuts(rect.min[slope.axis], rect.max[slope.axis]);
@@ -62,7 +63,8 @@ Mesh make_floor(const Rect& rect, const Slope& slope, MaterialId tread, Material
     Rect piece = rect;
     piece.min[slope.axis] = cuts[i];
     piece.max[slope.axis] = cuts[i + 1];
-    add_slab(mesh, piece, [&](const Vec2&) { return slope.surface_y(piece.centre()); }, tread);
+    add_slab(
+        mesh, piece, [&](const Vec2&) { return slope.surface_y(piece.centre()); }, tread);
     add_riser(mesh, piece, slope, riser);
   }
   return mesh;

@@ -14,7 +14,8 @@ void add_posts(Mesh& mesh, const Box& box, double side, MaterialId material) {
 }
 
 Box layer(const Box& box, double inset, double low_y, double high_y) {
-  return {{box.min.x + inset, low_y, box.min.z + inset}, {box.max.x - inset, high_y, box.max.z - inset}};
+  return {{box.min.x + inset, low_y, box.min.z + inset},
+          {box.max.x - inset, high_y, box.max.z - inset}};
 }
 
 Mesh make_shelf(const Box& box, const FurnitureSpec& spec) {
@@ -47,10 +48,12 @@ Mesh make_crate(const Box& box, const FurnitureSpec& spec) {
 
 Mesh make_vat(const FurnitureSpec& spec) {
   constexpr int facets = 24;
-  Mesh mesh = make_lathe({{0, 0}, {0.48, 0}, {0.48, 0.86}, {0.3, 0.95}, {0.12, 0.97}, {0.12, 1}, {0, 1}},
-                         facets, spec.paint);
+  Mesh mesh =
+      make_lathe({{0, 0}, {0.48, 0}, {0.48, 0.86}, {0.3, 0.95}, {0.12, 0.97}, {0.12, 1}, {0, 1}},
+                 facets, spec.paint);
   for (const double y : {0.04, 0.42, 0.8})
-    mesh.append(make_lathe({{0.47, y}, {0.5, y}, {0.5, y + 0.035}, {0.47, y + 0.035}}, facets, spec.metal));
+    mesh.append(
+        make_lathe({{0.47, y}, {0.5, y}, {0.5, y + 0.035}, {0.47, y + 0.035}}, facets, spec.metal));
   Mat4 scale(1);
   for (int axis = 0; axis < 3; ++axis) scale[axis][axis] = spec.size_m[axis];
   mesh.transform(scale);
@@ -69,11 +72,15 @@ Mesh make_furniture(const FurnitureSpec& spec) {
   const Vec3 half = spec.size_m / 2.0;
   const Box box{{-half.x, 0, -half.z}, {half.x, spec.size_m.y, half.z}};
   switch (spec.kind) {
-    case Furniture::shelf: return make_shelf(box, spec);
+    case Furniture::shelf:
+      return make_shelf(box, spec);
     case Furniture::table:
-    case Furniture::bench: return make_table(box, spec);
-    case Furniture::crate: return make_crate(box, spec);
-    case Furniture::vat: break;
+    case Furniture::bench:
+      return make_table(box, spec);
+    case Furniture::crate:
+      return make_crate(box, spec);
+    case Furniture::vat:
+      break;
   }
   return make_vat(spec);
 }

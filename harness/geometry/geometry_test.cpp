@@ -11,14 +11,16 @@ namespace {
 /// Positive for a closed mesh that faces outward.
 double volume_of(const Mesh& mesh) {
   double sum = 0;
-  for (size_t i = 0; i < mesh.size(); ++i) sum += glm::dot(mesh.triangle(i)[0], mesh.triangle(i).area_vector()) / 6;
+  for (size_t i = 0; i < mesh.size(); ++i)
+    sum += glm::dot(mesh.triangle(i)[0], mesh.triangle(i).area_vector()) / 6;
   return sum;
 }
 
 }  // namespace
 
 TEST(Floors, ARampsAreaIsItsWidthTimesItsSlopeLength) {
-  const Mesh ramp = make_floor({{0, 0}, {2, 4}}, {.axis = 1, .to_m = 4, .from_y = -1, .to_y = -4}, 0, 0);
+  const Mesh ramp =
+      make_floor({{0, 0}, {2, 4}}, {.axis = 1, .to_m = 4, .from_y = -1, .to_y = -4}, 0, 0);
   EXPECT_NEAR(ramp.area(), 2 * 5, 1e-6);
   EXPECT_GT(ramp.triangle(0).normal().y, 0);
 }
@@ -35,14 +37,17 @@ TEST(Floors, AStairIsItsTreadsAndRisersWhicheverWayItClimbsOrIsCut) {
 }
 
 TEST(Walls, ARiserBetweenCrossingHeightsIsTheTriangleOnItsOwnSide) {
-  const Mesh face = make_riser({0, 0}, {2, 0}, {0, 1}, [](const Vec2&) { return 0; }, [](const Vec2& point) { return point.x - 1; }, 0);
+  const Mesh face = make_riser(
+      {0, 0}, {2, 0}, {0, 1}, [](const Vec2&) { return 0; },
+      [](const Vec2& point) { return point.x - 1; }, 0);
   EXPECT_NEAR(face.area(), 0.5, 1e-9);
 }
 
 TEST(Walls, StripesCarryOnRoundAnArc) {
   const auto offsets = picture_offsets(quarter_arc({4, 4}, {-1.85, 0}, {0, -1.85}, 8));
   EXPECT_NEAR(offsets.front(), picture_offsets({{2.15, 6}, {2.15, 4}}).back(), 1e-9);
-  EXPECT_NEAR(std::remainder(offsets.back() - picture_offsets({{4, 2.15}, {6, 2.15}}).front(), 0.5), 0, 1e-9);
+  EXPECT_NEAR(std::remainder(offsets.back() - picture_offsets({{4, 2.15}, {6, 2.15}}).front(), 0.5),
+              0, 1e-9);
 }
 
 TEST(Furniture, EachKindFillsItsSize) {
@@ -86,16 +91,21 @@ TEST(Sign, WomenIsNotMen) {
 
 TEST(Sign, AWornPlateLosesAScrewAndHangsCrooked) {
   const SignTheme& theme = built_in_sign_themes().at("fantasy");
-  const auto screw_triangles = [](const Mesh& mesh) { return std::ranges::count(mesh.materials, 2); };
+  const auto screw_triangles = [](const Mesh& mesh) {
+    return std::ranges::count(mesh.materials, 2);
+  };
   const Mesh fresh = make_sign(sign_for("Men", theme, false), 0, 1, 2);
   const Mesh worn = make_sign(sign_for("Men", theme, true), 0, 1, 2);
   EXPECT_EQ(4 * screw_triangles(worn), 3 * screw_triangles(fresh));
-  EXPECT_NEAR(worn.bounds().size().x, 0.2 * std::cos(radians(4)) + 0.28 * std::sin(radians(4)), 1e-6);
-  EXPECT_NEAR(fresh.subset([&](size_t i) { return fresh.materials[i] == 1; }).bounds().max.z, 0.0224, 1e-6);
+  EXPECT_NEAR(worn.bounds().size().x, 0.2 * std::cos(radians(4)) + 0.28 * std::sin(radians(4)),
+              1e-6);
+  EXPECT_NEAR(fresh.subset([&](size_t i) { return fresh.materials[i] == 1; }).bounds().max.z,
+              0.0224, 1e-6);
 }
 
 TEST(Sign, ALongWordIsShrunkToFitInsideTheBorder) {
-  const Image face = draw_sign_face({"Donaudampfschifffahrt", Pictogram::none, {.border = Border::none}});
+  const Image face =
+      draw_sign_face({"Donaudampfschifffahrt", Pictogram::none, {.border = Border::none}});
   ASSERT_EQ(face.width, 400);
   Box ink;
   for (int y = 0; y < face.height; ++y) {
@@ -114,7 +124,8 @@ TEST(Label, FollowsAFacetedDrumTwoMillimetresOut) {
   ASSERT_EQ(label.positions.size(), 48U * 5);
   for (const Vec3 point : label.positions) {
     double gap_m = infinity;
-    for (size_t i = 0; i < vat.size(); ++i) gap_m = std::min(gap_m, glm::distance(point, vat.triangle(i).closest_to(point)));
+    for (size_t i = 0; i < vat.size(); ++i)
+      gap_m = std::min(gap_m, glm::distance(point, vat.triangle(i).closest_to(point)));
     EXPECT_NEAR(gap_m, 0.002, 5e-5);
   }
 }

@@ -25,7 +25,8 @@ void add_front(Mesh& mesh, const Loops& loops, double z, MaterialId material) {
   for (size_t h = 0; h + 1 < heights.size(); ++h) {
     const double low = heights[h];
     const double high = heights[h + 1];
-    std::vector<std::tuple<double, double, double, int>> crossings;  // Middle, bottom and top X; winding.
+    std::vector<std::tuple<double, double, double, int>>
+        crossings;  // Middle, bottom and top X; winding.
     for (const auto& loop : loops) {
       for (size_t i = 0; i + 1 < loop.size(); ++i) {
         const Vec2& a = loop[i];
@@ -41,14 +42,18 @@ void add_front(Mesh& mesh, const Loops& loops, double z, MaterialId material) {
     for (const auto& [middle, bottom, top, turn] : crossings) {
       if (winding == 0) left = {bottom, top};
       winding += turn;
-      if (winding == 0) add_face(mesh, {{left.x, low, z}, {bottom, low, z}, {top, high, z}, {left.y, high, z}}, material);
+      if (winding == 0)
+        add_face(mesh, {{left.x, low, z}, {bottom, low, z}, {top, high, z}, {left.y, high, z}},
+                 material);
     }
   }
 }
 
 /// Loops whose spans of X overlap, so that each letter is cut into its own few trapezoids.
 std::vector<Loops> letters_of(Loops loops) {
-  const auto extent = [](const std::vector<Vec2>& loop) { return std::ranges::minmax(loop, {}, [](const Vec2& point) { return point.x; }); };
+  const auto extent = [](const std::vector<Vec2>& loop) {
+    return std::ranges::minmax(loop, {}, [](const Vec2& point) { return point.x; });
+  };
   std::ranges::stable_sort(loops, {}, [&](const auto& loop) { return extent(loop).min.x; });
   std::vector<Loops> letters;
   double right = -infinity;
@@ -72,24 +77,33 @@ Mesh make_extruded_lettering(const LetteringSpec& spec) {
   for (const Loops& letter : letters_of(loops)) add_front(mesh, letter, spec.depth_m, spec.front);
   if (mesh.size() == 0) return mesh;
   double moment = 0;
-  for (size_t i = 0; i < mesh.size(); ++i) moment += mesh.triangle(i).centre().x * mesh.triangle(i).area();
-  const Vec3 middle{(mesh.bounds().centre().x + moment / mesh.area()) / 2, mesh.bounds().centre().y, 0};
+  for (size_t i = 0; i < mesh.size(); ++i)
+    moment += mesh.triangle(i).centre().x * mesh.triangle(i).area();
+  const Vec3 middle{(mesh.bounds().centre().x + moment / mesh.area()) / 2, mesh.bounds().centre().y,
+                    0};
   for (const auto& loop : loops) {
     for (size_t i = 0; i + 1 < loop.size(); ++i)
-      add_face(mesh, {{loop[i + 1], 0}, {loop[i], 0}, {loop[i], spec.depth_m}, {loop[i + 1], spec.depth_m}}, spec.sides);
+      add_face(
+          mesh,
+          {{loop[i + 1], 0}, {loop[i], 0}, {loop[i], spec.depth_m}, {loop[i + 1], spec.depth_m}},
+          spec.sides);
   }
   mesh.transform(placement(-middle));
   return mesh;
 }
 
 Mesh make_layered_lettering(const LetteringSpec& spec, double slant_m) {
-  const Vec2 half = (Vec2(spec.font->ink(spec.text).size()) / 2.0 + cut_out_margin_em) * metres_per_em(spec);
+  const Vec2 half =
+      (Vec2(spec.font->ink(spec.text).size()) / 2.0 + cut_out_margin_em) * metres_per_em(spec);
   Mesh mesh;
   for (int layer = 1; layer <= lettering_layers; ++layer) {
     const double share = 1.0 * layer / lettering_layers;
     const Vec3 centre{Vec2(1, -1) * (slant_m * (1 - share)), spec.depth_m * share};
-    add_face(mesh, {centre + Vec3(-half, 0), centre + Vec3(half.x, -half.y, 0), centre + Vec3(half, 0), centre + Vec3(-half.x, half.y, 0)},
-             layer == lettering_layers ? spec.front : spec.sides, std::array<Vec2, 4>{{{0, 1}, {1, 1}, {1, 0}, {0, 0}}});
+    add_face(mesh,
+             {centre + Vec3(-half, 0), centre + Vec3(half.x, -half.y, 0), centre + Vec3(half, 0),
+              centre + Vec3(-half.x, half.y, 0)},
+             layer == lettering_layers ? spec.front : spec.sides,
+             std::array<Vec2, 4>{{{0, 1}, {1, 1}, {1, 0}, {0, 0}}});
   }
   return mesh;
 }

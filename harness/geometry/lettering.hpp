@@ -24,7 +24,8 @@ struct LetteringSpec {
 [[nodiscard]] Mesh make_extruded_lettering(const LetteringSpec& spec);
 
 /// Stacked cut-outs, for materials that use lettering_cut_out() as their picture. With a `slant_m`,
-/// the back layer lies that far down and right of the front one, so depth shows from straight ahead.
+/// the back layer lies that far down and right of the front one, so depth shows from straight
+/// ahead.
 [[nodiscard]] Mesh make_layered_lettering(const LetteringSpec& spec, double slant_m = 0);
 
 /// White letters on nothing.

@@ -28,7 +28,9 @@ double noise(const Vec2& point, int across, int along) {
   return stb_perlin_noise3(scaled.x, scaled.y, 0.37F, across, along, 0);
 }
 
-double mottle(const Vec2& point) { return 1 + 0.04 * noise(point, 4, 4) + 0.025 * noise(point, 64, 64); }
+double mottle(const Vec2& point) {
+  return 1 + 0.04 * noise(point, 4, 4) + 0.025 * noise(point, 64, 64);
+}
 
 /// 1 within `half_width_m` of a multiple of `period_m`, fading to 0 over one pixel.
 double line(double position_m, double period_m, double half_width_m) {

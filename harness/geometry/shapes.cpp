@@ -49,11 +49,13 @@ Mesh make_box(const Box& box, MaterialId material) {
 Mesh make_lathe(const std::vector<Vec2>& profile, int facets, MaterialId material) {
   Mesh mesh;
   const auto point = [&](int facet, size_t ring) {
-    return at_height(heading(-2 * pi * (facet % facets) / facets) * profile[ring].x, profile[ring].y);
+    return at_height(heading(-2 * pi * (facet % facets) / facets) * profile[ring].x,
+                     profile[ring].y);
   };
   for (size_t ring = 0; ring + 1 < profile.size(); ++ring) {
     for (int i = 0; i < facets; ++i)
-      add_face(mesh, {point(i, ring), point(i + 1, ring), point(i + 1, ring + 1), point(i, ring + 1)},
+      add_face(mesh,
+               {point(i, ring), point(i + 1, ring), point(i + 1, ring + 1), point(i, ring + 1)},
                material);
   }
   return mesh;

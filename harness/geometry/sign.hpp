@@ -51,10 +51,13 @@ struct SignSpec {
 [[nodiscard]] Image draw_sign_face(const SignSpec& spec);
 
 /// A plate, its face and its domed screws. A worn one lacks its last screw and hangs crooked.
-[[nodiscard]] Mesh make_sign(const SignSpec& spec, MaterialId plate, MaterialId face, MaterialId fastener);
+[[nodiscard]] Mesh make_sign(const SignSpec& spec, MaterialId plate, MaterialId face,
+                             MaterialId fastener);
 
-/// A sheet of 48 by 5 points wrapped on the +Z side of `host`, which stands round the Y axis. Each is
-/// 2 mm outside the host, and the picture is laid by arc length. Empty if the host is not under it all.
-[[nodiscard]] Mesh make_wrapped_label(const Mesh& host, const Vec2& size_m, double middle_y, MaterialId material);
+/// A sheet of 48 by 5 points wrapped on the +Z side of `host`, which stands round the Y axis. Each
+/// is 2 mm outside the host, and the picture is laid by arc length. Empty if the host is not under
+/// it all.
+[[nodiscard]] Mesh make_wrapped_label(const Mesh& host, const Vec2& size_m, double middle_y,
+                                      MaterialId material);
 
 }  // namespace snag

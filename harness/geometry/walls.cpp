@@ -14,11 +14,15 @@ double grid_offset(const Vec2& point, const Vec2& tangent) {
 }
 
 /// It is set a little into the strip, so as not to lie in the plane of a riser at the strip's end.
-void add_strip_end(Mesh& mesh, Vec2 from, Vec2 to, double low_y, double high_y, MaterialId material) {
+void add_strip_end(Mesh& mesh, Vec2 from, Vec2 to, double low_y, double high_y,
+                   MaterialId material) {
   const Vec2 in = facing_of(glm::normalize(to - from)) * -0.001;
   from += in;
   to += in;
-  add_face(mesh, {at_height(from, low_y), at_height(to, low_y), at_height(to, high_y), at_height(from, high_y)}, material);
+  add_face(mesh,
+           {at_height(from, low_y), at_height(to, low_y), at_height(to, high_y),
+            at_height(from, high_y)},
+           material);
 }
 
 }  // namespace
@@ -51,7 +55,8 @@ std::vector<double> picture_offsets(const std::vector<Vec2>& line) {
 Mesh make_wall(const WallSpec& spec) {
   Mesh mesh;
   const auto offsets = picture_offsets(spec.line);
-  const auto add_tier = [&](size_t i, const HeightAt& low, const HeightAt& high, MaterialId material) {
+  const auto add_tier = [&](size_t i, const HeightAt& low, const HeightAt& high,
+                            MaterialId material) {
     const Vec2& a = spec.line[i];
     const Vec2& b = spec.line[i + 1];
     const std::vector<Vec3> corners{at_height(a, low(a)), at_height(b, low(b)),
@@ -97,8 +102,10 @@ Mesh make_riser(const Vec2& from, const Vec2& to, const std::vector<double>& cut
       continue;
     }
     const Vec3 crossing = glm::mix(low_a, low_b, rise_a / (rise_a - rise_b));
-    add_face(mesh, rise_a > 0 ? std::vector{low_a, crossing, high_a} : std::vector{crossing, low_b, high_b},
-             material);
+    add_face(
+        mesh,
+        rise_a > 0 ? std::vector{low_a, crossing, high_a} : std::vector{crossing, low_b, high_b},
+        material);
   }
   return mesh;
 }

@@ -17,19 +17,29 @@ constexpr int max_side = 16384;
 
 std::string encode_png(const Image& image, Packing packing) {
   std::string bytes;
-  png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, [](png_structp, const char* message) { throw std::runtime_error(message); }, nullptr);
+  png_structp png = png_create_write_struct(
+      PNG_LIBPNG_VER_STRING, nullptr,
+      [](png_structp, const char* message) { throw std::runtime_error(message); }, nullptr);
   png_infop info = png_create_info_struct(png);
-  png_set_write_fn(png, &bytes, [](png_structp self, png_bytep data, size_t size) {
-    static_cast<std::string*>(png_get_io_ptr(self))->append(reinterpret_cast<const char*>(data), size);
-  }, nullptr);
-  const bool opaque = std::ranges::all_of(image.pixels, [](const Pixel& pixel) { return pixel.a == 255; });
-  png_set_IHDR(png, info, image.width, image.height, 8, opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  png_set_write_fn(
+      png, &bytes,
+      [](png_structp self, png_bytep data, size_t size) {
+        static_cast<std::string*>(png_get_io_ptr(self))
+            ->append(reinterpret_cast<const char*>(data), size);
+      },
+      nullptr);
+  const bool opaque =
+      std::ranges::all_of(image.pixels, [](const Pixel& pixel) { return pixel.a == 255; });
+  png_set_IHDR(png, info, image.width, image.height, 8,
+               opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
+               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
   // libpng's defaults take eight times as long, for files a sixth smaller.
   png_set_compression_level(png, packing == Packing::fast ? 1 : 7);
   png_set_filter(png, 0, packing == Packing::fast ? PNG_FILTER_SUB : PNG_FILTER_NONE);
   png_write_info(png, info);
   if (opaque) png_set_filler(png, 0, PNG_FILLER_AFTER);
-  for (int y = 0; y < image.height; ++y) png_write_row(png, &image.pixels[static_cast<size_t>(y) * image.width].x);
+  for (int y = 0; y < image.height; ++y)
+    png_write_row(png, &image.pixels[static_cast<size_t>(y) * image.width].x);
   png_write_end(png, nullptr);
   png_destroy_write_struct(&png, &info);
   return bytes;
@@ -52,7 +62,7 @@ Image decode_image(std::string_view bytes) {
   int width = 0;
   int height = 0;
   const bool webp = WebPGetInfo(data, bytes.size(), nullptr, nullptr) != 0;
-const std::unique_ptr<uint8_t, void (*)(void*)> decoded(
+  const std::unique_ptr<uint8_t, void (*)(void*)> decoded(
       webp ? WebPDecodeRGBA(data, bytes.size(), &width, &height)
            : stbi_load_from_memory(data, size, &width, &height, nullptr, 4),
       webp ? WebPFree : stbi_image_free);

@@ -25,18 +25,22 @@ std::mutex& library_mutex() {
 
 std::string property(const FcPattern* pattern, const char* name) {
   FcChar8* value = nullptr;
-  return pattern != nullptr && FcPatternGetString(pattern, name, 0, &value) == FcResultMatch ? reinterpret_cast<const char*>(value) : "";
+  return pattern != nullptr && FcPatternGetString(pattern, name, 0, &value) == FcResultMatch
+             ? reinterpret_cast<const char*>(value)
+             : "";
 }
 
 std::string file_of(const std::string& name) {
-  const Owned<FcPattern> wanted(FcNameParse(reinterpret_cast<const FcChar8*>(name.c_str())), FcPatternDestroy);
+  const Owned<FcPattern> wanted(FcNameParse(reinterpret_cast<const FcChar8*>(name.c_str())),
+                                FcPatternDestroy);
   const std::string family = property(wanted.get(), FC_FAMILY);
   if (family.empty()) throw InputError("expected the name of a font, not '" + name + "'");
   FcDefaultSubstitute(wanted.get());
   FcResult result{};
   const Owned<FcPattern> found(FcFontMatch(nullptr, wanted.get(), &result), FcPatternDestroy);
   if (strcasecmp(property(found.get(), FC_FAMILY).c_str(), family.c_str()) != 0)
-    throw InputError("the font '" + family + "' is not installed" + (family.starts_with("DejaVu") ? " (Debian: fonts-dejavu-core)" : ""));
+    throw InputError("the font '" + family + "' is not installed" +
+                     (family.starts_with("DejaVu") ? " (Debian: fonts-dejavu-core)" : ""));
   return property(found.get(), FC_FILE);
 }
 
@@ -56,11 +60,13 @@ struct Tracer {
     auto& tracer = *static_cast<Tracer*>(self);
     std::vector<Vec2>& loop = tracer.loops.back();
     std::vector<Vec2> hull{loop.empty() ? Vec2(0) : loop.back()};
-    for (const FT_Vector* point : controls) hull.push_back((tracer.pen + Vec2(point->x, point->y)) / tracer.em);
+    for (const FT_Vector* point : controls)
+      hull.push_back((tracer.pen + Vec2(point->x, point->y)) / tracer.em);
     for (int i = 1; i < curve_pieces && hull.size() > 2; ++i) {
       std::vector<Vec2> points = hull;
       for (size_t level = points.size() - 1; level > 0; --level) {
-        for (size_t j = 0; j < level; ++j) points[j] = glm::mix(points[j], points[j + 1], 1.0 * i / curve_pieces);
+        for (size_t j = 0; j < level; ++j)
+          points[j] = glm::mix(points[j], points[j + 1], 1.0 * i / curve_pieces);
       }
       loop.push_back(points[0]);
     }
@@ -86,7 +92,8 @@ struct Font::Face {
     std::vector<Glyph> glyphs;
     double pen = 0;
     for (unsigned i = 0; i < count; pen += places[i++].x_advance)
-      glyphs.push_back({infos[i].codepoint, infos[i].cluster, {pen + places[i].x_offset, places[i].y_offset}});
+      glyphs.push_back(
+          {infos[i].codepoint, infos[i].cluster, {pen + places[i].x_offset, places[i].y_offset}});
     return glyphs;
   }
 };
@@ -99,7 +106,8 @@ const Font& Font::named(const std::string& name) {
 
 Font::Font(const std::string& name) : face_(std::make_unique<Face>()) {
   static FT_Library library = nullptr;
-  if ((library == nullptr && FT_Init_FreeType(&library) != 0) || FT_New_Face(library, file_of(name).c_str(), 0, &face_->face) != 0 ||
+  if ((library == nullptr && FT_Init_FreeType(&library) != 0) ||
+      FT_New_Face(library, file_of(name).c_str(), 0, &face_->face) != 0 ||
       !FT_IS_SCALABLE(face_->face))
     throw InputError("cannot open the font '" + name + "'");
   const Owned<hb_face_t> tables(hb_ft_face_create_referenced(face_->face), hb_face_destroy);
@@ -130,8 +138,12 @@ std::vector<std::vector<Vec2>> Font::outlines(const std::string& text) const {
         return Tracer::add(self, {to});
       },
       [](Point to, void* self) { return Tracer::add(self, {to}); },
-      [](Point a, Point to, void* self) { return Tracer::add(self, {a, to}); },
-      [](Point a, Point b, Point to, void* self) { return Tracer::add(self, {a, b, to}); }};
+      [](Point a, Point to, void* self) {
+        return Tracer::add(self, {a, to});
+      },
+      [](Point a, Point b, Point to, void* self) {
+        return Tracer::add(self, {a, b, to});
+      }};
   const std::scoped_lock lock(library_mutex());
   std::vector<std::vector<Vec2>> loops;
   for (const Glyph& glyph : face_->shape(text)) {
@@ -140,7 +152,9 @@ std::vector<std::vector<Vec2>> Font::outlines(const std::string& text) const {
     const size_t first = loops.size();
     Tracer tracer{loops, glyph.pen, static_cast<double>(face_->face->units_per_EM)};
     FT_Outline_Decompose(outline, &steps, &tracer);
-    for (size_t i = first; i < loops.size() && FT_Outline_Get_Orientation(outline) == FT_ORIENTATION_POSTSCRIPT; ++i) std::ranges::reverse(loops[i]);
+    for (size_t i = first;
+         i < loops.size() && FT_Outline_Get_Orientation(outline) == FT_ORIENTATION_POSTSCRIPT; ++i)
+      std::ranges::reverse(loops[i]);
   }
   return loops;
 }
@@ -153,17 +167,22 @@ Box Font::ink(const std::string& text) const {
   return box.empty() ? Box{Vec3(0), Vec3(1e-3, 1e-3, 0)} : box;
 }
 
-void Font::draw(Image& image, const std::string& text, double em_px, const Vec2& pen, Pixel colour) const {
+void Font::draw(Image& image, const std::string& text, double em_px, const Vec2& pen,
+                Pixel colour) const {
   const std::scoped_lock lock(library_mutex());
   FT_Face face = face_->face;
   FT_Set_Char_Size(face, 0, std::max(64, round_to_int(64 * em_px)), 72, 72);
   for (const Glyph& glyph : face_->shape(text)) {
     const glm::ivec2 at(glm::round(pen + glyph.pen * Vec2(1, -1) * (em_px / face->units_per_EM)));
-    if (at.x > image.width || FT_Load_Glyph(face, glyph.index, FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) != 0) continue;
+    if (at.x > image.width ||
+        FT_Load_Glyph(face, glyph.index, FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) !=
+            0)
+      continue;
     const FT_Bitmap& bitmap = face->glyph->bitmap;
     for (int y = 0; y < static_cast<int>(bitmap.rows); ++y) {
       for (int x = 0; x < static_cast<int>(bitmap.width); ++x)
-        image.blend(at.x + face->glyph->bitmap_left + x, at.y - face->glyph->bitmap_top + y, colour, bitmap.buffer[y * bitmap.pitch + x] / 255.0);
+        image.blend(at.x + face->glyph->bitmap_left + x, at.y - face->glyph->bitmap_top + y, colour,
+                    bitmap.buffer[y * bitmap.pitch + x] / 255.0);
     }
   }
 }

@@ -9,7 +9,8 @@ namespace snag {
 /// An installed font. Text is one line of UTF-8, shaped by HarfBuzz. Safe from any thread.
 class Font {
  public:
-  /// By fontconfig name, such as "DejaVu Sans:bold". Throws InputError if the family is not installed.
+  /// By fontconfig name, such as "DejaVu Sans:bold". Throws InputError if the family is not
+  /// installed.
   [[nodiscard]] static const Font& named(const std::string& name);
 
   explicit Font(const std::string& name);
@@ -25,7 +26,8 @@ class Font {
   /// The box round the text's ink, in the same measure, with Z at 0.
   [[nodiscard]] Box ink(const std::string& text) const;
   /// `pen` is the start of the baseline, in pixels.
-  void draw(Image& image, const std::string& text, double em_px, const Vec2& pen, Pixel colour) const;
+  void draw(Image& image, const std::string& text, double em_px, const Vec2& pen,
+            Pixel colour) const;
 
  private:
   struct Face;

@@ -18,14 +18,16 @@ void Image::fill(int left, int top, int columns, int rows, Pixel colour) {
 
 void Image::paste(const Image& other, int left, int top) {
   for (int y = 0; y < other.height; ++y)
-    std::copy_n(&other.pixels[static_cast<size_t>(y) * other.width], other.width, &at(left, top + y));
+    std::copy_n(&other.pixels[static_cast<size_t>(y) * other.width], other.width,
+                &at(left, top + y));
 }
 
 Image Image::fitted(int columns, int rows) const {
   const double scale = std::min({1.0, 1.0 * columns / width, 1.0 * rows / height});
   if (scale == 1) return *this;
   Image result(std::max(1, round_to_int(width * scale)), std::max(1, round_to_int(height * scale)));
-  stbir_resize_uint8(&pixels[0].x, width, height, 0, &result.pixels[0].x, result.width, result.height, 0, 4);
+  stbir_resize_uint8(&pixels[0].x, width, height, 0, &result.pixels[0].x, result.width,
+                     result.height, 0, 4);
   return result;
 }
 

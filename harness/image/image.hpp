@@ -35,7 +35,9 @@ struct Image {
 };
 
 /// sRGB from 0xRRGGBB.
-[[nodiscard]] inline Vec3 from_hex(unsigned rgb) { return Vec3(rgb >> 16U, rgb >> 8U & 255U, rgb & 255U) / 255.0; }
+[[nodiscard]] inline Vec3 from_hex(unsigned rgb) {
+  return Vec3(rgb >> 16U, rgb >> 8U & 255U, rgb & 255U) / 255.0;
+}
 
 /// From sRGB components between 0 and 1.
 [[nodiscard]] inline Pixel to_pixel(const Vec3& colour) {

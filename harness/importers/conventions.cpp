@@ -22,11 +22,14 @@ const std::map<std::string, Role>& telling_words() {
       for (const std::string& word : words_of(list)) result[word] = role;
     };
     add(Role::structure,
-        "wall walls floor floors ceiling ceilings roof room rooms hall level map ground terrain stair stairs ramp "
+        "wall walls floor floors ceiling ceilings roof room rooms hall level map ground terrain "
+        "stair stairs ramp "
         "frame doorway doorframe arch corridor building house structure shell platform area");
     add(Role::prop,
-        "prop props furniture crate crates barrel barrels table desk chair stool bench sofa couch armchair bed shelf "
-        "bookshelf bookcase wardrobe cabinet cupboard dresser locker chest vat keg torch lamp lantern candle banner "
+        "prop props furniture crate crates barrel barrels table desk chair stool bench sofa couch "
+        "armchair bed shelf "
+        "bookshelf bookcase wardrobe cabinet cupboard dresser locker chest vat keg torch lamp "
+        "lantern candle banner "
         "vase statue");
     add(Role::edging, "baseboard baseboards skirting skirtings skirtingboard edging kickboard");
     add(Role::door, "door doors");
@@ -62,22 +65,27 @@ std::optional<Role> usual_role(const std::string& name, const Vec3& size_m) {
     const auto found = telling_words().find(word);
     if (found == telling_words().end()) continue;
     // A baseboard is named after where it is as often as not: "baseboard_wall_north".
-    if (role != Role::edging && role != Role::collision && role != Role::blocker) role = found->second;
+    if (role != Role::edging && role != Role::collision && role != Role::blocker)
+      role = found->second;
     names_structure = names_structure || found->second == Role::structure;
   }
   // "wall_door" may be the wall with a doorway in it.
-  if (role == Role::door && names_structure && (size_m == Vec3(0) || std::max({size_m.x, size_m.y, size_m.z}) >= widest_door_m))
+  if (role == Role::door && names_structure &&
+      (size_m == Vec3(0) || std::max({size_m.x, size_m.y, size_m.z}) >= widest_door_m))
     return Role::structure;
   return role;
 }
 
 bool is_spawn_name(const std::string& name) {
-  static const std::set<std::string> telling{"start", "spawn", "spawnpoint", "playerstart", "playerspawn"};
-  static const std::set<std::string> filler{"player", "point", "info", "marker", "position", "pos", "location", "d"};
+  static const std::set<std::string> telling{"start", "spawn", "spawnpoint", "playerstart",
+                                             "playerspawn"};
+  static const std::set<std::string> filler{"player",   "point", "info",     "marker",
+                                            "position", "pos",   "location", "d"};
   const auto words = words_of(name);
   const auto tells = [](const std::string& word) { return telling.contains(word); };
   return std::ranges::any_of(words, tells) &&
-         std::ranges::all_of(words, [&](const std::string& word) { return tells(word) || filler.contains(word); });
+         std::ranges::all_of(
+             words, [&](const std::string& word) { return tells(word) || filler.contains(word); });
 }
 
 }  // namespace snag

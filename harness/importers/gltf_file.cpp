@@ -1,5 +1,5 @@
-// Debian's tinygltf knows neither Draco nor meshopt, and trusts some indices. So the JSON is checked
-// and eased before tinygltf sees it, and compressed views are decoded after.
+// Debian's tinygltf knows neither Draco nor meshopt, and trusts some indices. So the JSON is
+// checked and eased before tinygltf sees it, and compressed views are decoded after.
 
 #include "harness/importers/gltf_file.hpp"
 
@@ -24,13 +24,25 @@ constexpr int deepest_json = 100;
 /// Extensions that are read, or that change only how a surface is shaded.
 bool is_supported(const std::string& extension) {
   static const std::set<std::string> read{
-      "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
-      "KHR_texture_transform", "KHR_lights_punctual", "EXT_texture_webp", "OMI_physics_shape", "OMI_physics_body",
-      "GODOT_single_root", "KHR_node_visibility"};
-  static const std::set<std::string> shading{
-      "unlit", "transmission", "volume", "ior", "specular", "clearcoat", "sheen", "emissive_strength",
-      "iridescence", "anisotropy", "dispersion", "variants", "pbrSpecularGlossiness"};
-  return read.contains(extension) || (extension.starts_with("KHR_materials_") && shading.contains(extension.substr(14)));
+      "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_mesh_quantization",
+      "EXT_mesh_gpu_instancing",    "KHR_texture_transform",   "KHR_lights_punctual",
+      "EXT_texture_webp",           "OMI_physics_shape",       "OMI_physics_body",
+      "GODOT_single_root",          "KHR_node_visibility"};
+  static const std::set<std::string> shading{"unlit",
+                                             "transmission",
+                                             "volume",
+                                             "ior",
+                                             "specular",
+                                             "clearcoat",
+                                             "sheen",
+                                             "emissive_strength",
+                                             "iridescence",
+                                             "anisotropy",
+                                             "dispersion",
+                                             "variants",
+                                             "pbrSpecularGlossiness"};
+  return read.contains(extension) ||
+         (extension.starts_with("KHR_materials_") && shading.contains(extension.substr(14)));
 }
 
 struct Chunks {
@@ -47,9 +59,12 @@ Chunks split(std::string_view bytes) {
     return size_t{value};
   };
   if (word(4) != 2) throw InputError(fmt::format("it is glTF {}; expected glTF 2", word(4)));
-  if (word(8) > bytes.size()) throw InputError(fmt::format("the file is cut short: {} of {}", bytes.size(), counted(word(8), "byte")));
+  if (word(8) > bytes.size())
+    throw InputError(
+        fmt::format("the file is cut short: {} of {}", bytes.size(), counted(word(8), "byte")));
   const auto chunk = [&](size_t offset) {
-    if (offset + 8 + word(offset) > bytes.size()) throw InputError("a chunk runs past the end of the file");
+    if (offset + 8 + word(offset) > bytes.size())
+      throw InputError("a chunk runs past the end of the file");
     return bytes.substr(offset + 8, word(offset));
   };
   const std::string_view json = chunk(12);
@@ -69,9 +84,12 @@ void check_index(const Json& value, const Json& items, const char* noun) {
 }
 
 void check_extensions(Json& root, Level& level) {
-  if (!root.at("asset").at("version").get<std::string>().starts_with("2.")) throw InputError("expected glTF 2");
+  if (!root.at("asset").at("version").get<std::string>().starts_with("2."))
+    throw InputError("expected glTF 2");
   for (const std::string name : list(root, "extensionsRequired")) {
-    if (!is_supported(name)) throw InputError(fmt::format("it requires the extension {}, which snag does not support", name));
+    if (!is_supported(name))
+      throw InputError(
+          fmt::format("it requires the extension {}, which snag does not support", name));
   }
   for (const std::string name : list(root, "extensionsUsed")) {
     if (!is_supported(name)) level.omit("extension " + name, "not supported, and not required");
@@ -86,7 +104,8 @@ void check_extensions(Json& root, Level& level) {
 void ease_uri(Json& holder) {
   if (!holder.contains("uri") || holder["uri"].get_ref<std::string&>().starts_with("data:")) return;
   auto& uri = holder["uri"].get_ref<std::string&>();
-  for (size_t at = uri.find('+'); at != std::string::npos; at = uri.find('+', at)) uri.replace(at, 1, "%2B");
+  for (size_t at = uri.find('+'); at != std::string::npos; at = uri.find('+', at))
+    uri.replace(at, 1, "%2B");
 }
 
 /// Returns the index of a buffer view that it adds, for accessors that have none.
@@ -97,7 +116,8 @@ int ease_buffers(Json& root, Chunks& chunks) {
     if (buffer.value("/extensions/EXT_meshopt_compression/fallback"_json_pointer, false)) {
       buffer = {{"uri", one_byte_uri}, {"byteLength", 1}};
     } else if (!buffer.contains("uri")) {
-      if (buffer.at("byteLength").get<size_t>() > chunks.binary.size()) throw InputError("a buffer is longer than the data in the file");
+      if (buffer.at("byteLength").get<size_t>() > chunks.binary.size())
+        throw InputError("a buffer is longer than the data in the file");
       chunks.binary = chunks.binary.substr(0, buffer["byteLength"].get<size_t>());
       buffer["uri"] = chunk_uri;
     }
@@ -109,7 +129,9 @@ int ease_buffers(Json& root, Chunks& chunks) {
     if (!image.contains("bufferView")) continue;
     // Left to tinygltf, the view would be read without a look at its bounds.
     check_index(image["bufferView"], views, "buffer view");
-    image = {{"uri", one_byte_uri}, {"name", image.value("name", "")}, {"extras", {{"view", image["bufferView"]}}}};
+    image = {{"uri", one_byte_uri},
+             {"name", image.value("name", "")},
+             {"extras", {{"view", image["bufferView"]}}}};
   }
   for (Json& accessor : list(root, "accessors")) {
     if (accessor.contains("bufferView"))
@@ -125,10 +147,14 @@ int ease_buffers(Json& root, Chunks& chunks) {
 void ease_meshes(Json& root, Level& level) {
   for (Json& mesh : list(root, "meshes")) {
     for (Json& primitive : list(mesh, "primitives")) {
-      if (!primitive.at("attributes").is_object()) throw InputError("expected a primitive's attributes to be an object");
-      for (const Json& accessor : primitive["attributes"]) check_index(accessor, root["accessors"], "accessor");
-      if (primitive.contains("indices")) check_index(primitive["indices"], root["accessors"], "accessor");
-      level.omit("morph targets", "a mesh is checked in its base shape", list(primitive, "targets").size());
+      if (!primitive.at("attributes").is_object())
+        throw InputError("expected a primitive's attributes to be an object");
+      for (const Json& accessor : primitive["attributes"])
+        check_index(accessor, root["accessors"], "accessor");
+      if (primitive.contains("indices"))
+        check_index(primitive["indices"], root["accessors"], "accessor");
+      level.omit("morph targets", "a mesh is checked in its base shape",
+                 list(primitive, "targets").size());
       primitive.erase("targets");
     }
   }
@@ -148,10 +174,12 @@ struct Store {
   std::string_view chunk;
   std::vector<std::string> failures;
 
-  static bool read(std::vector<unsigned char>* out, std::string* error, const std::string& name, void* self) {
+  static bool read(std::vector<unsigned char>* out, std::string* error, const std::string& name,
+                   void* self) {
     auto& store = *static_cast<Store*>(self);
     try {
-      const std::string bytes = name == chunk_uri ? "" : read_file(named_file(store.path, name, store.project));
+      const std::string bytes =
+          name == chunk_uri ? "" : read_file(named_file(store.path, name, store.project));
       const std::string_view source = name == chunk_uri ? store.chunk : bytes;
       out->assign(source.begin(), source.end());
       return true;
@@ -163,24 +191,32 @@ struct Store {
 };
 
 void decode_meshopt(File& file, tinygltf::BufferView& view) {
-  const auto field = [&](const char* key) -> const auto& { return find(view.extensions, "EXT_meshopt_compression", {key}); };
-  const auto size = [&](const char* key) { return static_cast<size_t>(std::clamp(number_or(field(key), 0), 0.0, 4e9)); };
+  const auto field = [&](const char* key) -> const auto& {
+    return find(view.extensions, "EXT_meshopt_compression", {key});
+  };
+  const auto size = [&](const char* key) {
+    return static_cast<size_t>(std::clamp(number_or(field(key), 0), 0.0, 4e9));
+  };
   const auto& source = item(file.model.buffers, index_of(field("buffer")), "buffer").data;
   const size_t count = size("count");
   const size_t stride = size("byteStride");
   const std::string mode = field("mode").Get<std::string>();
   const std::string filter = field("filter").Get<std::string>();
-  const bool fits = mode == "ATTRIBUTES" ? stride > 0 && stride <= 256 && stride % 4 == 0
-                                         : (stride == 2 || stride == 4) && (mode == "INDICES" || count % 3 == 0);
-  const bool filter_fits = (filter != "OCTAHEDRAL" || stride == 4 || stride == 8) && (filter != "QUATERNION" || stride == 8) &&
+  const bool fits = mode == "ATTRIBUTES"
+                        ? stride > 0 && stride <= 256 && stride % 4 == 0
+                        : (stride == 2 || stride == 4) && (mode == "INDICES" || count % 3 == 0);
+  const bool filter_fits = (filter != "OCTAHEDRAL" || stride == 4 || stride == 8) &&
+                           (filter != "QUATERNION" || stride == 8) &&
                            (filter != "EXPONENTIAL" || stride % 4 == 0);
-  if (!fits || !filter_fits || size("byteOffset") + size("byteLength") > source.size() || count > 256 * size("byteLength") || count * stride > most_decoded_bytes)
+  if (!fits || !filter_fits || size("byteOffset") + size("byteLength") > source.size() ||
+      count > 256 * size("byteLength") || count * stride > most_decoded_bytes)
     throw InputError("a meshopt buffer view has impossible sizes");
   std::vector<unsigned char> bytes(count * stride);
   int (*decode)(void*, size_t, size_t, const unsigned char*, size_t) = meshopt_decodeIndexBuffer;
   if (mode == "ATTRIBUTES") decode = meshopt_decodeVertexBuffer;
   if (mode == "INDICES") decode = meshopt_decodeIndexSequence;
-  if (decode(bytes.data(), count, stride, source.data() + size("byteOffset"), size("byteLength")) != 0)
+  if (decode(bytes.data(), count, stride, source.data() + size("byteOffset"), size("byteLength")) !=
+      0)
     throw InputError("its meshopt data is damaged, or of a newer version");
   if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(bytes.data(), count, stride);
   if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);
@@ -221,17 +257,25 @@ File load(const Path& path, const Path& project, Level& level) {
 
   Store store{path, project, chunks.binary, {}};
   tinygltf::TinyGLTF loader;
-  loader.SetFsCallbacks({[](const std::string&, void*) { return true; }, [](const std::string& name, void*) { return name; },
-                         Store::read, nullptr, &store});
-  loader.SetImageLoader([](tinygltf::Image* image, int, std::string*, std::string*, int, int, const unsigned char* data, int size, void*) {
-    image->image.assign(data, data + size);
-    return true;
-  }, nullptr);
+  loader.SetFsCallbacks({[](const std::string&, void*) { return true; },
+                         [](const std::string& name, void*) { return name; }, Store::read, nullptr,
+                         &store});
+  loader.SetImageLoader(
+      [](tinygltf::Image* image, int, std::string*, std::string*, int, int,
+         const unsigned char* data, int size, void*) {
+        image->image.assign(data, data + size);
+        return true;
+      },
+      nullptr);
   std::string error;
   std::string warning;
-  if (!loader.LoadASCIIFromString(&file.model, &error, &warning, json.data(), json.size(), "", tinygltf::NO_REQUIRE))
-    throw InputError(error.starts_with("File read error") ? store.failures.back() : error.substr(0, std::min<size_t>(200, error.find('\n'))));
-  for (const std::string& failure : store.failures) level.warnings.push_back("a texture is left out: " + failure);
+  if (!loader.LoadASCIIFromString(&file.model, &error, &warning, json.data(), json.size(), "",
+                                  tinygltf::NO_REQUIRE))
+    throw InputError(error.starts_with("File read error")
+                         ? store.failures.back()
+                         : error.substr(0, std::min<size_t>(200, error.find('\n'))));
+  for (const std::string& failure : store.failures)
+    level.warnings.push_back("a texture is left out: " + failure);
   for (tinygltf::BufferView& view : file.model.bufferViews) {
     if (view.extensions.contains("EXT_meshopt_compression")) decode_meshopt(file, view);
   }
@@ -253,7 +297,8 @@ const tinygltf::Value& find(const tinygltf::Value& value, std::initializer_list<
   return *found;
 }
 
-const tinygltf::Value& find(const tinygltf::ExtensionMap& extensions, const char* name, std::initializer_list<const char*> path) {
+const tinygltf::Value& find(const tinygltf::ExtensionMap& extensions, const char* name,
+                            std::initializer_list<const char*> path) {
   static const tinygltf::Value null;
   const auto found = extensions.find(name);
   return find(found == extensions.end() ? null : found->second, path);

@@ -18,7 +18,8 @@ struct File {
 
 template <typename T>
 const T& item(const std::vector<T>& items, int index, const char* noun) {
-  if (index < 0 || static_cast<size_t>(index) >= items.size()) throw InputError(fmt::format("there is no {} {}", noun, index));
+  if (index < 0 || static_cast<size_t>(index) >= items.size())
+    throw InputError(fmt::format("there is no {} {}", noun, index));
   return items[index];
 }
 
@@ -34,8 +35,10 @@ template <typename Number>
 void read_materials(const File& file, Level& level);
 
 /// A value inside extensions or extras, by its path; null where any step is missing.
-[[nodiscard]] const tinygltf::Value& find(const tinygltf::Value& value, std::initializer_list<const char*> path);
-[[nodiscard]] const tinygltf::Value& find(const tinygltf::ExtensionMap& extensions, const char* name,
+[[nodiscard]] const tinygltf::Value& find(const tinygltf::Value& value,
+                                          std::initializer_list<const char*> path);
+[[nodiscard]] const tinygltf::Value& find(const tinygltf::ExtensionMap& extensions,
+                                          const char* name,
                                           std::initializer_list<const char*> path = {});
 
 [[nodiscard]] inline double number_or(const tinygltf::Value& value, double absent) {

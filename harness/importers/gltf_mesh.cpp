@@ -9,13 +9,15 @@ namespace snag::gltf {
 namespace {
 
 template <typename Stored, typename Number>
-void unpack_as(const unsigned char* bytes, size_t count, size_t stride, int components, bool normalized, Number* out) {
+void unpack_as(const unsigned char* bytes, size_t count, size_t stride, int components,
+               bool normalized, Number* out) {
   for (size_t i = 0; i < count; ++i) {
     for (int c = 0; c < components; ++c) {
       Stored stored{};
       std::memcpy(&stored, bytes + i * stride + c * sizeof(Stored), sizeof stored);
       *out++ = normalized && std::is_integral_v<Stored> && std::is_floating_point_v<Number>
-                   ? static_cast<Number>(std::max(-1.0, static_cast<double>(stored) / std::numeric_limits<Stored>::max()))
+                   ? static_cast<Number>(std::max(
+                         -1.0, static_cast<double>(stored) / std::numeric_limits<Stored>::max()))
                    : static_cast<Number>(stored);
     }
   }
@@ -34,30 +36,39 @@ template <typename Number>
 std::vector<Number> unpack(const File& file, const Layout& layout, int components) {
   const auto bytes = view_bytes(file, layout.view);
   const int size = tinygltf::GetComponentSizeInBytes(layout.type);
-  if (size <= 0 || size > 4 || (std::is_integral_v<Number> && layout.type == TINYGLTF_COMPONENT_TYPE_FLOAT))
+  if (size <= 0 || size > 4 ||
+      (std::is_integral_v<Number> && layout.type == TINYGLTF_COMPONENT_TYPE_FLOAT))
     throw InputError(fmt::format("an accessor has the wrong component type, {}", layout.type));
   const size_t element = static_cast<size_t>(size) * layout.stored_components;
   const size_t stride = std::max(file.model.bufferViews[layout.view].byteStride, element);
   if (layout.count > bytes.size() || layout.offset > bytes.size() ||
       (layout.count > 0 && layout.offset + (layout.count - 1) * stride + element > bytes.size()))
-    throw InputError(fmt::format("an accessor counts {} elements, more than its buffer view holds", layout.count));
+    throw InputError(fmt::format("an accessor counts {} elements, more than its buffer view holds",
+                                 layout.count));
   std::vector<Number> values(layout.count * components);
-  constexpr std::array by_type{unpack_as<int8_t, Number>,  unpack_as<uint8_t, Number>,  unpack_as<int16_t, Number>, unpack_as<uint16_t, Number>,
-                               unpack_as<int32_t, Number>, unpack_as<uint32_t, Number>, unpack_as<float, Number>};
-  by_type[layout.type - TINYGLTF_COMPONENT_TYPE_BYTE](bytes.data() + layout.offset, layout.count, stride, components, layout.normalized, values.data());
+  constexpr std::array by_type{unpack_as<int8_t, Number>,  unpack_as<uint8_t, Number>,
+                               unpack_as<int16_t, Number>, unpack_as<uint16_t, Number>,
+                               unpack_as<int32_t, Number>, unpack_as<uint32_t, Number>,
+                               unpack_as<float, Number>};
+  by_type[layout.type - TINYGLTF_COMPONENT_TYPE_BYTE](bytes.data() + layout.offset, layout.count,
+                                                      stride, components, layout.normalized,
+                                                      values.data());
   return values;
 }
 
 /// Where a primitive's vertices come from: its accessors, or its Draco stream.
 class Vertices {
  public:
-  Vertices(const File& file, const tinygltf::Primitive& primitive) : file_(file), primitive_(primitive) {
+  Vertices(const File& file, const tinygltf::Primitive& primitive)
+      : file_(file), primitive_(primitive) {
     if (!primitive.extensions.contains(draco_name)) return;
-    const auto bytes = view_bytes(file, index_of(find(primitive.extensions, draco_name, {"bufferView"})));
+    const auto bytes =
+        view_bytes(file, index_of(find(primitive.extensions, draco_name, {"bufferView"})));
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-    if (!decoded.ok()) throw InputError("its Draco data is damaged: " + decoded.status().error_msg_string());
+    if (!decoded.ok())
+      throw InputError("its Draco data is damaged: " + decoded.status().error_msg_string());
     draco_ = std::move(decoded).value();
   }
 
@@ -77,7 +88,8 @@ class Vertices {
     const draco::PointAttribute* stored = draco_->GetAttributeByUniqueId(id);
     if (stored == nullptr) throw InputError("its Draco data lacks " + name);
     values.resize(draco_->num_points());
-    for (uint32_t i = 0; i < values.size(); ++i) stored->ConvertValue(stored->mapped_index(draco::PointIndex(i)), Size, &values[i].x);
+    for (uint32_t i = 0; i < values.size(); ++i)
+      stored->ConvertValue(stored->mapped_index(draco::PointIndex(i)), Size, &values[i].x);
     return values;
   }
 
@@ -112,13 +124,15 @@ class Vertices {
 };
 
 /// The coordinates of the base colour's texture, with its transform applied.
-std::vector<glm::vec2> texture_coordinates(const Vertices& vertices, const tinygltf::TextureInfo& texture) {
+std::vector<glm::vec2> texture_coordinates(const Vertices& vertices,
+                                           const tinygltf::TextureInfo& texture) {
   const tinygltf::Value& transform = find(texture.extensions, "KHR_texture_transform");
   const int set = index_of(find(transform, {"texCoord"}));
   auto uvs = vertices.attribute<2>("TEXCOORD_" + std::to_string(set < 0 ? texture.texCoord : set));
   if (!transform.IsObject()) return uvs;
   const auto pair = [&](const char* key, double absent) {
-    return Vec2(number_at(find(transform, {key}), 0, absent), number_at(find(transform, {key}), 1, absent));
+    return Vec2(number_at(find(transform, {key}), 0, absent),
+                number_at(find(transform, {key}), 1, absent));
   };
   const Vec2 turn = heading(-number_or(find(transform, {"rotation"}), 0));
   const glm::dmat2 matrix(turn * pair("scale", 1).x, facing_of(turn) * pair("scale", 1).y);
@@ -132,12 +146,15 @@ Mesh read_primitive(const File& file, const tinygltf::Primitive& primitive, Mate
   const bool has_material = primitive.material >= 0;
   Mesh mesh{.positions = vertices.attribute<3>("POSITION"),
             .normals = vertices.attribute<3>("NORMAL"),
-            .uvs = texture_coordinates(vertices, has_material ? item(file.model.materials, primitive.material, "material").pbrMetallicRoughness.baseColorTexture
-                                                              : tinygltf::TextureInfo()),
+            .uvs = texture_coordinates(
+                vertices, has_material ? item(file.model.materials, primitive.material, "material")
+                                             .pbrMetallicRoughness.baseColorTexture
+                                       : tinygltf::TextureInfo()),
             .colours = vertices.attribute<3>("COLOR_0"),
- .grain = vertices.attribute<3>("_GRAIN")};
+            .grain = vertices.attribute<3>("_GRAIN")};
   const size_t count = mesh.positions.size();
-  for (const size_t other : {mesh.normals.size(), mesh.uvs.size(), mesh.colours.size(), mesh.grain.size()}) {
+  for (const size_t other :
+       {mesh.normals.size(), mesh.uvs.size(), mesh.colours.size(), mesh.grain.size()}) {
     if (other != 0 && other != count) throw InputError("a primitive's attributes differ in length");
   }
   for (glm::vec2& uv : mesh.uvs) uv = std::isfinite(uv.x + uv.y) ? uv : glm::vec2(0);
@@ -158,18 +175,34 @@ std::vector<Number> read_accessor(const File& file, int index, int components) {
   constexpr size_t most_zeros = 10'000'000;
   const tinygltf::Accessor& accessor = item(file.model.accessors, index, "accessor");
   const int stored = tinygltf::GetNumComponentsInType(accessor.type);
-  if (stored < components) throw InputError(fmt::format("accessor {} has too few components", index));
-  Layout layout{accessor.bufferView, accessor.byteOffset, accessor.count, accessor.componentType, stored, accessor.normalized};
+  if (stored < components)
+    throw InputError(fmt::format("accessor {} has too few components", index));
+  Layout layout{
+      accessor.bufferView, accessor.byteOffset, accessor.count, accessor.componentType, stored,
+      accessor.normalized};
   if (accessor.bufferView == file.no_view && accessor.count > most_zeros)
-    throw InputError(fmt::format("accessor {} counts {} elements but has no data", index, accessor.count));
-  auto values = accessor.bufferView == file.no_view ? std::vector<Number>(accessor.count * components) : unpack<Number>(file, layout, components);
+    throw InputError(
+        fmt::format("accessor {} counts {} elements but has no data", index, accessor.count));
+  auto values = accessor.bufferView == file.no_view
+                    ? std::vector<Number>(accessor.count * components)
+                    : unpack<Number>(file, layout, components);
   if (!accessor.sparse.isSparse) return values;
   const auto& sparse = accessor.sparse;
-  layout = {sparse.values.bufferView, static_cast<size_t>(sparse.values.byteOffset), static_cast<size_t>(sparse.count), layout.type, stored, layout.normalized};
+  layout = {sparse.values.bufferView,
+            static_cast<size_t>(sparse.values.byteOffset),
+            static_cast<size_t>(sparse.count),
+            layout.type,
+            stored,
+            layout.normalized};
   const auto replacements = unpack<Number>(file, layout, components);
-  const auto places = unpack<uint32_t>(file, {sparse.indices.bufferView, static_cast<size_t>(sparse.indices.byteOffset), layout.count, sparse.indices.componentType, 1}, 1);
+  const auto places =
+      unpack<uint32_t>(file,
+                       {sparse.indices.bufferView, static_cast<size_t>(sparse.indices.byteOffset),
+                        layout.count, sparse.indices.componentType, 1},
+                       1);
   for (size_t i = 0; i < places.size(); ++i) {
-    if (places[i] >= accessor.count) throw InputError(fmt::format("accessor {} has a sparse index out of range", index));
+    if (places[i] >= accessor.count)
+      throw InputError(fmt::format("accessor {} has a sparse index out of range", index));
     std::copy_n(&replacements[i * components], components, &values[size_t{places[i]} * components]);
   }
   return values;
@@ -181,7 +214,8 @@ template std::vector<uint32_t> read_accessor(const File&, int, int);
 Mesh read_mesh(const File& file, int index, MaterialId plain, Level& level) {
   Mesh mesh;
   for (const tinygltf::Primitive& primitive : item(file.model.meshes, index, "mesh").primitives) {
-    if (primitive.mode < 0 || primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) throw InputError(fmt::format("there is no primitive mode {}", primitive.mode));
+    if (primitive.mode < 0 || primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN)
+      throw InputError(fmt::format("there is no primitive mode {}", primitive.mode));
     if (primitive.mode < TINYGLTF_MODE_TRIANGLES)
       level.omit("primitives of lines or points", "they have no surface");
     else if (!primitive.attributes.contains("POSITION"))

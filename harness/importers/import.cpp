@@ -23,7 +23,8 @@ struct Standing {
 Box transformed(const Mat4& matrix, const Box& box) {
   Box result;
   for (unsigned i = 0; i < 8 && !box.empty(); ++i)
-    result.add(snag::transformed(matrix, glm::mix(box.min, box.max, Vec3(i & 1U, i >> 1U & 1U, i >> 2U))));
+    result.add(
+        snag::transformed(matrix, glm::mix(box.min, box.max, Vec3(i & 1U, i >> 1U & 1U, i >> 2U))));
   return result;
 }
 
@@ -33,12 +34,14 @@ Vec3 origin_of(const SceneGraph& graph, const Mat4& metres_from_file) {
   for (const SceneNode& node : graph.nodes) {
     if (!node.mesh || node.mesh->positions.empty()) continue;
     const Mat4 own = node.instances.empty() ? Mat4(1) : node.instances[node.instances.size() / 2];
-    const Vec3 point = snag::transformed(metres_from_file * node.file_from_node * own, node.mesh->bounds().centre());
+    const Vec3 point = snag::transformed(metres_from_file * node.file_from_node * own,
+                                         node.mesh->bounds().centre());
     for (int axis = 0; axis < 3; ++axis) centres[axis].push_back(point[axis]);
   }
   Vec3 origin{0};
   for (int axis = 0; axis < 3 && !centres[0].empty(); ++axis) {
-    if (!std::ranges::all_of(centres[axis], [](double value) { return std::abs(value) < 1e3 * widest_level_m; }))
+    if (!std::ranges::all_of(centres[axis],
+                             [](double value) { return std::abs(value) < 1e3 * widest_level_m; }))
       throw InputError("a position is not a finite number, or is absurdly large");
     std::ranges::sort(centres[axis]);
     origin[axis] = 16 * std::round(centres[axis][centres[axis].size() / 2] / 16);
@@ -63,7 +66,8 @@ class Assembler {
     level_.space = {options.metres_per_unit.value_or(1), options.z_up.value_or(false)};
     level_.space.origin_m = origin_of(graph, level_.space.level_from_file());
     level_.rounding_m = graph.vertex_rounding * level_.space.metres_per_unit;
-    for (const Material& material : level_.materials) material_roles_.push_back(pattern_role(material.name));
+    for (const Material& material : level_.materials)
+      material_roles_.push_back(pattern_role(material.name));
     has_children_.resize(nodes_.size());
     for (const SceneNode& node : nodes_) {
       if (node.parent) has_children_[*node.parent] = true;
@@ -75,8 +79,10 @@ class Assembler {
     note_rounding();
     for (const auto& [place, names] : places_) {
       if (names.size() >= 4)
-        level_.warnings.push_back(fmt::format("{} copies of '{}' stand on one spot, as when Godot exports a MultiMesh "
-                                              "under --headless; export with a display", names.size(), names[0]));
+        level_.warnings.push_back(
+            fmt::format("{} copies of '{}' stand on one spot, as when Godot exports a MultiMesh "
+                        "under --headless; export with a display",
+                        names.size(), names[0]));
     }
     even_out_lights();
     return std::move(level_);
@@ -101,25 +107,38 @@ class Assembler {
     const auto own = node.role ? node.role : pattern_role(node.name);
     const auto usual = usual_role(node.name, box.empty() ? Vec3(0) : box.size());
     if (own) standing = {own, standing.usual, "its role is 'ignore'", standing.kind, standing.path};
-    if (!own && rule.whole_subtree) standing = {rule.role, standing.usual, rule.why, standing.kind, standing.path};
+    if (!own && rule.whole_subtree)
+      standing = {rule.role, standing.usual, rule.why, standing.kind, standing.path};
     // A physics body is often the parent of what is drawn, so its name is not handed down.
     if (usual && usual != Role::collision) standing.usual = usual;
     standings_.push_back(standing);
 
-    std::optional<Role> role = own || standing.declared == Role::ignore || !rule.role ? standing.declared : rule.role;
-    if (!role && !has_children_[index] && is_spawn_name(node.name) && (box.empty() || glm::length(box.size()) < 3)) role = Role::start;
+    std::optional<Role> role =
+        own || standing.declared == Role::ignore || !rule.role ? standing.declared : rule.role;
+    if (!role && !has_children_[index] && is_spawn_name(node.name) &&
+        (box.empty() || glm::length(box.size()) < 3))
+      role = Role::start;
     const bool is_declared = role.has_value();
     if (!role) role = usual ? usual : standing.usual;
     if (role == Role::ignore) {
-      if (node.mesh) level_.omit("meshes", rule.role == Role::ignore && !own ? rule.why : standing.why_ignored);
+      if (node.mesh)
+        level_.omit("meshes", rule.role == Role::ignore && !own ? rule.why : standing.why_ignored);
       return;
     }
-    if (role == Role::start) add_start(node, box.empty() ? Vec3(level_from_node[3]) : at_height(on_ground(box.centre()), box.min.y), standing.declared.has_value());
+    if (role == Role::start)
+      add_start(
+          node,
+          box.empty() ? Vec3(level_from_node[3]) : at_height(on_ground(box.centre()), box.min.y),
+          standing.declared.has_value());
     const bool of_a_door = standing.declared == Role::door || standing.usual == Role::door;
-    Part part{.name = node.name, .kind = standing.kind, .role = role.value_or(Role::structure),
-              .source = {level_.file, node.line, 0, standing.path}, .solid = rule.solid};
+    Part part{.name = node.name,
+              .kind = standing.kind,
+              .role = role.value_or(Role::structure),
+              .source = {level_.file, node.line, 0, standing.path},
+              .solid = rule.solid};
     if (part.role == Role::collision && of_a_door) part.kind = "door";
-    if (node.mesh && role != Role::start) add_meshes(node, part, level_from_node, own || (is_declared && !part.drawn()));
+    if (node.mesh && role != Role::start)
+      add_meshes(node, part, level_from_node, own || (is_declared && !part.drawn()));
     if (node.collider) {
       part.role = role == Role::blocker ? Role::blocker : Role::collision;
       part.kind = of_a_door ? "door" : "";
@@ -136,9 +155,12 @@ class Assembler {
   }
 
   /// One part for each instance and, unless the node's role is `fixed`, each role of its materials.
-  void add_meshes(const SceneNode& node, const Part& part, const Mat4& level_from_node, bool fixed) {
+  void add_meshes(const SceneNode& node, const Part& part, const Mat4& level_from_node,
+                  bool fixed) {
     const Mesh& mesh = *node.mesh;
-    const auto role_of = [&](size_t i) { return fixed ? part.role : material_roles_[mesh.materials[i]].value_or(part.role); };
+    const auto role_of = [&](size_t i) {
+      return fixed ? part.role : material_roles_[mesh.materials[i]].value_or(part.role);
+    };
     std::map<Role, MaterialId> roles;
     for (size_t i = 0; i < mesh.size(); ++i) roles.try_emplace(role_of(i), mesh.materials[i]);
     for (const auto& [role, material] : roles) {
@@ -146,7 +168,9 @@ class Assembler {
         level_.omit("meshes", "its material's role is '" + name_of(role) + "'");
         continue;
       }
-      const Mesh piece = roles.size() > 1 ? mesh.subset([&, own = role](size_t i) { return role_of(i) == own; }) : Mesh();
+      const Mesh piece = roles.size() > 1
+                             ? mesh.subset([&, own = role](size_t i) { return role_of(i) == own; })
+                             : Mesh();
       Part own = part;
       own.role = role;
       if (role != part.role && roles.size() > 1) own.name += "/" + level_.materials[material].name;
@@ -155,27 +179,34 @@ class Assembler {
         const Mat4 place = node.file_from_node * instance;
         if (own.drawn() && role == roles.begin()->first)
           places_[{mesh_numbers_.try_emplace(&mesh, mesh_numbers_.size()).first->second,
-                   stable_hash({reinterpret_cast<const char*>(&place), sizeof place})}].push_back(node.name);
+                   stable_hash({reinterpret_cast<const char*>(&place), sizeof place})}]
+              .push_back(node.name);
       }
     }
   }
 
   void add_part(Part part, const Mesh& mesh, const Mat4& level_from_mesh) {
     triangles_ += mesh.size();
-    if (triangles_ > most_triangles) throw InputError("it has over " + counted(most_triangles, "triangle") + " once instances are placed");
+    if (triangles_ > most_triangles)
+      throw InputError("it has over " + counted(most_triangles, "triangle") +
+                       " once instances are placed");
     if (const int uses = ++name_uses_[part.name]; uses > 1) part.name += "#" + std::to_string(uses);
     part.mesh = mesh;
     part.mesh.transform(level_from_mesh);
     for (const glm::vec3& position : part.mesh.positions) {
       if (!(std::abs(position.x) + std::abs(position.y) + std::abs(position.z) < widest_level_m))
-        throw InputError(fmt::format("a position in '{}' is not a finite number, or is absurdly large", part.name));
+        throw InputError(fmt::format(
+            "a position in '{}' is not a finite number, or is absurdly large", part.name));
     }
     if (part.role == Role::structure) {
       const Box own = mesh.bounds();
       const double stretch = glm::length(Vec3(level_from_mesh[0]));
-      if (const double far = glm::length(own.centre()); far * stretch > 100 && far > glm::length(own.size())) {
+      if (const double far = glm::length(own.centre());
+          far * stretch > 100 && far > glm::length(own.size())) {
         for (const glm::vec3& position : mesh.positions) {
-          for (int axis = 0; axis < 3; ++axis) level_.rounding_m = std::max(level_.rounding_m, stretch * float_rounding(position[axis]));
+          for (int axis = 0; axis < 3; ++axis)
+            level_.rounding_m =
+                std::max(level_.rounding_m, stretch * float_rounding(position[axis]));
           if (level_.rounding_m > far * stretch * 0x1p-26) break;
         }
       }
@@ -190,15 +221,19 @@ class Assembler {
       const Vec3 own = Vec3(node.file_from_node[3]);
       if (node.parent && nodes_[*node.parent].file_from_node != Mat4(1)) continue;
       if (glm::length(own) * level_.space.metres_per_unit > 100)
-        siblings[node.parent].push_back(std::max({float_rounding(own.x), float_rounding(own.y), float_rounding(own.z)}));
+        siblings[node.parent].push_back(
+            std::max({float_rounding(own.x), float_rounding(own.y), float_rounding(own.z)}));
     }
     for (auto& [parent, roundings] : siblings) {
       std::ranges::sort(roundings);
-      if (roundings.size() > 2) level_.rounding_m = std::max(level_.rounding_m, roundings[roundings.size() / 2] * level_.space.metres_per_unit);
+      if (roundings.size() > 2)
+        level_.rounding_m = std::max(
+            level_.rounding_m, roundings[roundings.size() / 2] * level_.space.metres_per_unit);
     }
     if (level_.rounding_m > 3e-4)
-      level_.warnings.push_back(fmt::format("the file rounds positions by up to {}, so gaps under {} are taken for rounding",
-                                            length_text(level_.rounding_m), length_text(3 * level_.rounding_m)));
+      level_.warnings.push_back(fmt::format(
+          "the file rounds positions by up to {}, so gaps under {} are taken for rounding",
+          length_text(level_.rounding_m), length_text(3 * level_.rounding_m)));
   }
 
   void add_camera_and_light(const SceneNode& node, const Mat4& level_from_node) {
@@ -227,7 +262,8 @@ class Assembler {
       double& most = brightest[light.direction ? 1 : 0];
       most = std::max({most, light.colour.x, light.colour.y, light.colour.z});
     }
-    for (Light& light : level_.lights) light.colour *= light.direction ? 0.7 / brightest[1] : 5 / brightest[0];
+    for (Light& light : level_.lights)
+      light.colour *= light.direction ? 0.7 / brightest[1] : 5 / brightest[0];
   }
 
   std::vector<SceneNode> nodes_;
@@ -245,12 +281,14 @@ class Assembler {
 
 void doubt_units(Level& level, const ImportOptions& options) {
   const UnitGuess guess = guess_units(level);
-  if (guess.z_up && !options.z_up) level.warnings.emplace_back("its proportions suggest that Z is up; if so, pass --up z");
+  if (guess.z_up && !options.z_up)
+    level.warnings.emplace_back("its proportions suggest that Z is up; if so, pass --up z");
   if (!guess.metres_per_unit || options.metres_per_unit) return;
   const Vec3 size = level.drawn_bounds().size();
-  const std::string doubt = fmt::format("at {:.4g} by {:.4g} by {:.4g} units it does not look to be in metres; pass --scale with "
-                                        "the metres in a unit, perhaps --scale {} (--scale 1 if it is)",
-                                        size.x, size.y, size.z, *guess.metres_per_unit);
+  const std::string doubt = fmt::format(
+      "at {:.4g} by {:.4g} by {:.4g} units it does not look to be in metres; pass --scale with "
+      "the metres in a unit, perhaps --scale {} (--scale 1 if it is)",
+      size.x, size.y, size.z, *guess.metres_per_unit);
   if (guess.certain)
     level.wrong_units = doubt;
   else
@@ -265,11 +303,14 @@ bool is_level_file(const Path& path) {
 }
 
 Level import_level(const Path& path, const ImportOptions& options) {
-  if (!is_level_file(path)) throw InputError({path.string()}, "expected a .plan.toml, .glb, .gltf or .obj file");
+  if (!is_level_file(path))
+    throw InputError({path.string()}, "expected a .plan.toml, .glb, .gltf or .obj file");
   const Path project = options.project.empty() ? path.parent_path() : options.project;
   const bool is_obj = lower_case(path.extension().string()) == ".obj";
   try {
-    Level level = Assembler(is_obj ? read_obj(path, project) : read_gltf(path, project), path, options).assemble();
+    Level level =
+        Assembler(is_obj ? read_obj(path, project) : read_gltf(path, project), path, options)
+            .assemble();
     doubt_units(level, options);
     return level;
   } catch (const InputError& error) {

@@ -7,17 +7,23 @@
 namespace snag::fixtures {
 namespace {
 
-/// A glTF file with these nodes and other keys, whose mesh 0 is the triangle (0,0,0) (1,0,0) (0,1,0).
-Path write_gltf(const Project& project, const std::string& nodes, const std::string& more = "", const std::string& primitive = "") {
+/// A glTF file with these nodes and other keys, whose mesh 0 is the triangle (0,0,0) (1,0,0)
+/// (0,1,0).
+Path write_gltf(const Project& project, const std::string& nodes, const std::string& more = "",
+                const std::string& primitive = "") {
   const std::array<float, 9> corners{0, 0, 0, 1, 0, 0, 0, 1, 0};
   project.write("a b+c.bin", {reinterpret_cast<const char*>(corners.data()), sizeof corners});
-  return project.write("level.gltf", R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "a%20b+c.bin", "byteLength": 36}],
+  return project.write(
+      "level.gltf",
+      R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "a%20b+c.bin", "byteLength": 36}],
     "bufferViews": [{"buffer": 0, "byteLength": 36}], "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
     {"bufferView": 0, "componentType": 5125, "count": 9, "type": "SCALAR"}, {"bufferView": 0, "componentType": 5126, "count": 99999999999, "type": "VEC3"}],
-    "meshes": [{"primitives": [{"attributes": {"POSITION": 0})" + primitive + "}]}], " + more + R"("nodes": [)" + nodes + "]}");
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0})" +
+          primitive + "}]}], " + more + R"("nodes": [)" + nodes + "]}");
 }
 
-Level gltf_level(const std::string& nodes, const std::string& more = "", const ImportOptions& options = {}) {
+Level gltf_level(const std::string& nodes, const std::string& more = "",
+                 const ImportOptions& options = {}) {
   const Project project;
   return import_level(write_gltf(project, nodes, more), options);
 }
@@ -35,18 +41,37 @@ Level round_trip(const Level& level, const ImportOptions& options = {}) {
 }  // namespace
 
 TEST(Gltf, AMirroredNodeKeepsItsFrontsAndTwoMirrorsCancel) {
-  EXPECT_EQ(gltf_level(R"({"mesh": 0, "scale": [-1, 1, 1]})").parts[0].mesh.triangle(0).normal(), Vec3(0, 0, 1));
-  EXPECT_EQ(gltf_level(R"({"children": [1], "scale": [-1, 1, 1]}, {"mesh": 0, "scale": [1, 1, -1]})").parts[0].mesh.triangle(0).normal(), Vec3(0, 0, -1));
+  EXPECT_EQ(gltf_level(R"({"mesh": 0, "scale": [-1, 1, 1]})").parts[0].mesh.triangle(0).normal(),
+            Vec3(0, 0, 1));
+  EXPECT_EQ(
+      gltf_level(R"({"children": [1], "scale": [-1, 1, 1]}, {"mesh": 0, "scale": [1, 1, -1]})")
+          .parts[0]
+          .mesh.triangle(0)
+          .normal(),
+      Vec3(0, 0, -1));
 }
 
 TEST(Gltf, RolesComeFromExtrasPatternsAndConventions) {
-  const std::vector<std::pair<std::string, Role>> cases{
-      {"Wall-colonly2", Role::collision}, {"UCX_Wall_01", Role::collision}, {"wall$convcolonly", Role::collision}, {"Barrel.003", Role::prop},
-      {"wall_torch", Role::prop}, {"Baseboard_Wall_North", Role::edging}, {"FrontDoor", Role::door}, {"door_frame", Role::structure},
-      {"table_room", Role::structure}, {"Box001", Role::structure}, {"Gizmo", Role::blocker}};
+  const std::vector<std::pair<std::string, Role>> cases{{"Wall-colonly2", Role::collision},
+                                                        {"UCX_Wall_01", Role::collision},
+                                                        {"wall$convcolonly", Role::collision},
+                                                        {"Barrel.003", Role::prop},
+                                                        {"wall_torch", Role::prop},
+                                                        {"Baseboard_Wall_North", Role::edging},
+                                                        {"FrontDoor", Role::door},
+                                                        {"door_frame", Role::structure},
+                                                        {"table_room", Role::structure},
+                                                        {"Box001", Role::structure},
+                                                        {"Gizmo", Role::blocker}};
   for (const auto& [name, role] : cases)
-    EXPECT_EQ(gltf_level(R"({"mesh": 0, "name": ")" + name + "\"}", "", {.roles = {{Role::blocker, {"giz*"}}}}).parts.at(0).role, role) << name;
-  const Level level = gltf_level(R"({"children": [1, 2], "extras": {"snag_role": "prop"}}, {"mesh": 0, "name": "wall"}, {"mesh": 0, "name": "x-colonly"},
+    EXPECT_EQ(gltf_level(R"({"mesh": 0, "name": ")" + name + "\"}", "",
+                         {.roles = {{Role::blocker, {"giz*"}}}})
+                  .parts.at(0)
+                  .role,
+              role)
+        << name;
+  const Level level = gltf_level(
+      R"({"children": [1, 2], "extras": {"snag_role": "prop"}}, {"mesh": 0, "name": "wall"}, {"mesh": 0, "name": "x-colonly"},
                                     {"name": "PlayerStart", "translation": [1, 2, 3]}, {"name": "y-noimp", "children": [5]}, {"mesh": 0}, {"mesh": 0, "name": "z-col"})");
   ASSERT_EQ(level.parts.size(), 3U);
   EXPECT_EQ(level.parts[0].role, Role::prop);
@@ -57,8 +82,9 @@ TEST(Gltf, RolesComeFromExtrasPatternsAndConventions) {
 }
 
 TEST(Gltf, PhysicsShapesCollideAndTriggersDoNot) {
-  const Level level = gltf_level(R"({"extensions": {"OMI_physics_body": {"collider": {"shape": 0}}}}, {"extensions": {"OMI_physics_body": {"trigger": {"shape": 0}}}})",
-                                 R"("extensions": {"OMI_physics_shape": {"shapes": [{"type": "box", "box": {"size": [1, 2, 3]}}]}},)");
+  const Level level = gltf_level(
+      R"({"extensions": {"OMI_physics_body": {"collider": {"shape": 0}}}}, {"extensions": {"OMI_physics_body": {"trigger": {"shape": 0}}}})",
+      R"("extensions": {"OMI_physics_shape": {"shapes": [{"type": "box", "box": {"size": [1, 2, 3]}}]}},)");
   ASSERT_EQ(level.parts.size(), 1U);
   EXPECT_EQ(level.parts[0].role, Role::collision);
   EXPECT_EQ(level.parts[0].mesh.bounds().size(), Vec3(1, 2, 3));
@@ -66,16 +92,22 @@ TEST(Gltf, PhysicsShapesCollideAndTriggersDoNot) {
 }
 
 TEST(Gltf, BadFilesAreRefusedByNameAndCause) {
-  const auto reading = [](const std::string& nodes, const std::string& more = "", const std::string& primitive = "") {
+  const auto reading = [](const std::string& nodes, const std::string& more = "",
+                          const std::string& primitive = "") {
     const Project project;
-    std::string message = refusal([&] { std::ignore = import_level(write_gltf(project, nodes, more, primitive)); });
+    std::string message =
+        refusal([&] { std::ignore = import_level(write_gltf(project, nodes, more, primitive)); });
     EXPECT_TRUE(says(message, "level.gltf: "));
     return message;
   };
-  EXPECT_TRUE(says(reading("", R"("extensionsRequired": ["EXT_made_up"],)"), "requires the extension EXT_made_up"));
-  EXPECT_TRUE(says(reading(R"({"children": [1]}, {"children": [0]})", R"("scenes": [{"nodes": [0]}],)"), "cycle"));
+  EXPECT_TRUE(says(reading("", R"("extensionsRequired": ["EXT_made_up"],)"),
+                   "requires the extension EXT_made_up"));
+  EXPECT_TRUE(
+      says(reading(R"({"children": [1]}, {"children": [0]})", R"("scenes": [{"nodes": [0]}],)"),
+           "cycle"));
   EXPECT_TRUE(says(reading(R"({"mesh": 0})", "", R"(, "indices": 1)"), "out of range"));
-  EXPECT_TRUE(says(reading(R"({"mesh": 0})", "", R"(, "attributes": {"POSITION": 2})"), "more than its buffer view holds"));
+  EXPECT_TRUE(says(reading(R"({"mesh": 0})", "", R"(, "attributes": {"POSITION": 2})"),
+                   "more than its buffer view holds"));
   EXPECT_TRUE(says(reading(R"({"mesh": 7})"), "there is no mesh 7"));
   EXPECT_TRUE(says(reading(R"({"mesh": 0, "scale": [1e30, 1, 1]})"), "absurdly large"));
   EXPECT_TRUE(says(reading(R"({"extras": {"snag_role": "prob"}})"), "did you mean 'prop'?"));
@@ -84,35 +116,44 @@ TEST(Gltf, BadFilesAreRefusedByNameAndCause) {
 TEST(Gltf, EveryTruncationIsRefusedAndNoDamageCrashes) {
   const Project project;
   const std::string whole = encode_glb(box_room());
-  const auto reading = [&](const std::string& bytes) { return refusal([&] { std::ignore = import_level(project.write("cut.glb", bytes)); }); };
-  for (size_t size = 0; size < whole.size(); size += 97) EXPECT_TRUE(says(reading(whole.substr(0, size)), "cut.glb: "));
+  const auto reading = [&](const std::string& bytes) {
+    return refusal([&] { std::ignore = import_level(project.write("cut.glb", bytes)); });
+  };
+  for (size_t size = 0; size < whole.size(); size += 97)
+    EXPECT_TRUE(says(reading(whole.substr(0, size)), "cut.glb: "));
   Random random(3);
   int refused = 0;
   for (int i = 0; i < 300; ++i) {
     std::string bytes = whole;
-    bytes[random.whole(0, static_cast<int>(bytes.size()) - 1)] = random.pick(std::string("0179-\xff"));
+    bytes[random.whole(0, static_cast<int>(bytes.size()) - 1)] =
+        random.pick(std::string("0179-\xff"));
     refused += reading(bytes) == "(accepted)" ? 0 : 1;
   }
   EXPECT_GT(refused, 50);
 }
 
 TEST(Gltf, AMissingTextureAndCopiesOnOneSpotAreWarnings) {
-  const Level level = gltf_level(R"({"mesh": 0}, {"mesh": 0}, {"mesh": 0}, {"mesh": 0})", R"("images": [{"uri": "gone.png"}],)");
+  const Level level = gltf_level(R"({"mesh": 0}, {"mesh": 0}, {"mesh": 0}, {"mesh": 0})",
+                                 R"("images": [{"uri": "gone.png"}],)");
   ASSERT_EQ(level.warnings.size(), 2U);
   EXPECT_TRUE(says(level.warnings[0], "gone.png"));
   EXPECT_TRUE(says(level.warnings[1], "4 copies"));
 }
 
 TEST(Obj, ReadsNegativeIndicesManySidedFacesAndWindowsText) {
-  const Level level = obj_level("\xEF\xBB\xBFmtllib gone.mtl\r\no slab\r\nv 0 0 0\r\nv 0 0 2\r\nv 1 0 2\r\nv 1 0 1\r\nv 2 0 1\r\nv 2 0 0\r\nf -6 -5 -4 -3 -2 -1\r\n");
+  const Level level = obj_level(
+      "\xEF\xBB\xBFmtllib gone.mtl\r\no slab\r\nv 0 0 0\r\nv 0 0 2\r\nv 1 0 2\r\nv 1 0 1\r\nv 2 0 "
+      "1\r\nv 2 0 0\r\nf -6 -5 -4 -3 -2 -1\r\n");
   EXPECT_EQ(level.parts.at(0).name, "slab");
   EXPECT_NEAR(level.parts[0].mesh.area(), 3, 1e-9);
   EXPECT_TRUE(says(level.warnings.at(0), "gone.mtl"));
 }
 
 TEST(Obj, RefusesWhatItsLibraryWouldReadAsZero) {
-  EXPECT_TRUE(says(refusal([] { obj_level("v 0 0 0\nv 1 nan 0\n"); }), "level.OBJ:2: expected three finite numbers"));
-  EXPECT_TRUE(says(refusal([] { obj_level("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n"); }), "does not exist"));
+  EXPECT_TRUE(says(refusal([] { obj_level("v 0 0 0\nv 1 nan 0\n"); }),
+                   "level.OBJ:2: expected three finite numbers"));
+  EXPECT_TRUE(
+      says(refusal([] { obj_level("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n"); }), "does not exist"));
   EXPECT_TRUE(says(refusal([] { obj_level("hello"); }), "no vertices"));
 }
 
@@ -140,15 +181,29 @@ TEST(Import, SharedLevelsHaveTheirPublishedTriangleCounts) {
   const auto shared = shared_levels();
   if (!shared) GTEST_SKIP() << "../shared/levels is not there";
   const std::vector<std::pair<std::string, size_t>> counts{
-      {"librequake/lqdm11.obj", 5136}, {"librequake/lqdm13.obj", 2976}, {"recast/dungeon.obj", 10133}, {"godot-demos/room.glb", 63720},
-      {"vr-gallery/vr-gallery.glb", 1930}, {"dive/level.glb", 2245}, {"gltf-transform/BoxMeshopt.glb", 12}, {"khronos-samples/BoxDraco/BoxDraco.gltf", 12},
-      {"khronos-samples/BoxInterleaved.glb", 12}, {"khronos-samples/SimpleSparseAccessor.gltf", 12}, {"khronos-samples/SimpleInstancing.glb", 1500},
-      {"khronos-samples/NegativeScaleTest.glb", 7724}, {"khronos-samples/MeshPrimitiveModes.gltf", 16}, {"khronos-samples/AlphaBlendModeTest.glb", 61},
-      {"gltf-asset-generator/Mesh_PrimitiveMode_04.gltf", 2}, {"gltf-asset-generator/Mesh_PrimitiveMode_12.gltf", 2}};
-  for (const auto& [file, triangles] : counts) EXPECT_EQ(import_level(*shared / file).drawn_triangles(), triangles) << file;
-  for (const char* box : {"gltf-transform/BoxMeshopt.glb", "khronos-samples/BoxDraco/BoxDraco.gltf"})
+      {"librequake/lqdm11.obj", 5136},
+      {"librequake/lqdm13.obj", 2976},
+      {"recast/dungeon.obj", 10133},
+      {"godot-demos/room.glb", 63720},
+      {"vr-gallery/vr-gallery.glb", 1930},
+      {"dive/level.glb", 2245},
+      {"gltf-transform/BoxMeshopt.glb", 12},
+      {"khronos-samples/BoxDraco/BoxDraco.gltf", 12},
+      {"khronos-samples/BoxInterleaved.glb", 12},
+      {"khronos-samples/SimpleSparseAccessor.gltf", 12},
+      {"khronos-samples/SimpleInstancing.glb", 1500},
+      {"khronos-samples/NegativeScaleTest.glb", 7724},
+      {"khronos-samples/MeshPrimitiveModes.gltf", 16},
+      {"khronos-samples/AlphaBlendModeTest.glb", 61},
+      {"gltf-asset-generator/Mesh_PrimitiveMode_04.gltf", 2},
+      {"gltf-asset-generator/Mesh_PrimitiveMode_12.gltf", 2}};
+  for (const auto& [file, triangles] : counts)
+    EXPECT_EQ(import_level(*shared / file).drawn_triangles(), triangles) << file;
+  for (const char* box :
+       {"gltf-transform/BoxMeshopt.glb", "khronos-samples/BoxDraco/BoxDraco.gltf"})
     EXPECT_NEAR(import_level(*shared / box).parts.at(0).mesh.area(), 6, 1e-3) << box;
-  EXPECT_EQ(import_level(*shared / "khronos-samples/SimpleSparseAccessor.gltf").drawn_bounds().max.y, 4);
+  EXPECT_EQ(
+      import_level(*shared / "khronos-samples/SimpleSparseAccessor.gltf").drawn_bounds().max.y, 4);
 }
 
 TEST(Export, EveryFaultySceneKeepsItsGeometricVerdicts) {
@@ -158,7 +213,8 @@ TEST(Export, EveryFaultySceneKeepsItsGeometricVerdicts) {
     const SceneResult built = run_all(level);
     const SceneResult read = run_all(round_trip(level));
     for (size_t i = 0; i < built.checks.size(); ++i)
-      EXPECT_EQ(read.checks[i].findings.size(), built.checks[i].findings.size()) << file << " " << complaints(read.checks[i]);
+      EXPECT_EQ(read.checks[i].findings.size(), built.checks[i].findings.size())
+          << file << " " << complaints(read.checks[i]);
   }
 }
 

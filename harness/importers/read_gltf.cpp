@@ -16,7 +16,8 @@ Mat4 compose(const Vec3& translation, const glm::dquat& rotation, const Vec3& sc
 
 Mat4 local_matrix(const tinygltf::Node& node) {
   const auto numbers = [&](const std::vector<double>& given, std::vector<double> absent) {
-    if (!given.empty() && given.size() != absent.size()) throw InputError(fmt::format("the transform of node '{}' has the wrong length", node.name));
+    if (!given.empty() && given.size() != absent.size())
+      throw InputError(fmt::format("the transform of node '{}' has the wrong length", node.name));
     return given.empty() ? absent : given;
   };
   if (!node.matrix.empty()) {
@@ -45,7 +46,8 @@ Mesh make_capsule(double radius_m, double height_m, MaterialId material) {
 
 class Reader {
  public:
-  Reader(const Path& path, const Path& project) : file_(load(path, project, graph_.level)), visited_(file_.model.nodes.size()) {
+  Reader(const Path& path, const Path& project)
+      : file_(load(path, project, graph_.level)), visited_(file_.model.nodes.size()) {
     read_materials(file_, graph_.level);
     plain_ = graph_.level.materials.size();
     graph_.level.materials.push_back({.name = "default"});
@@ -56,7 +58,8 @@ class Reader {
     if (model.scenes.empty()) {
       std::vector<bool> is_child(model.nodes.size());
       for (const tinygltf::Node& node : model.nodes) {
-        for (const int child : node.children) is_child[&item(model.nodes, child, "node") - model.nodes.data()] = true;
+        for (const int child : node.children)
+          is_child[&item(model.nodes, child, "node") - model.nodes.data()] = true;
       }
       for (size_t i = 0; i < model.nodes.size(); ++i) {
         if (!is_child[i]) visit(static_cast<int>(i), std::nullopt, 0, false);
@@ -66,7 +69,8 @@ class Reader {
       for (const int root : scene.nodes) visit(root, std::nullopt, 0, false);
       graph_.level.omit("scenes", "only the default scene is checked", model.scenes.size() - 1);
       read_kinds(find(scene.extras, {"snag_kinds"}));
-      if (const auto& walked = find(scene.extras, {"snag_walked"}); walked.IsBool()) graph_.level.walked = walked.Get<bool>();
+      if (const auto& walked = find(scene.extras, {"snag_walked"}); walked.IsBool())
+        graph_.level.walked = walked.Get<bool>();
     }
     for (size_t i = 0; i < model.nodes.size(); ++i) {
       if (!visited_[i] && model.nodes[i].mesh >= 0) graph_.level.omit("meshes", "not in the scene");
@@ -77,8 +81,11 @@ class Reader {
  private:
   void visit(int index, std::optional<size_t> parent, int depth, bool hidden) {
     const tinygltf::Node& from = item(file_.model.nodes, index, "node");
-    if (visited_[index]) throw InputError(fmt::format("node {} is its own ancestor, or has two parents: a cycle", index));
-    if (depth > deepest_node) throw InputError(fmt::format("nodes are nested over {} deep", deepest_node));
+    if (visited_[index])
+      throw InputError(
+          fmt::format("node {} is its own ancestor, or has two parents: a cycle", index));
+    if (depth > deepest_node)
+      throw InputError(fmt::format("nodes are nested over {} deep", deepest_node));
     visited_[index] = true;
     const tinygltf::Value& visible = find(from.extensions, "KHR_node_visibility", {"visible"});
     hidden = hidden || (visible.IsBool() && !visible.Get<bool>());
@@ -87,9 +94,12 @@ class Reader {
     for (const int child : from.children) visit(child, own, depth + 1, hidden);
   }
 
-  SceneNode node_of(const tinygltf::Node& from, int index, std::optional<size_t> parent, bool hidden) {
-    SceneNode node{.name = from.name, .parent = parent,
-                   .file_from_node = (parent ? graph_.nodes[*parent].file_from_node : Mat4(1)) * local_matrix(from)};
+  SceneNode node_of(const tinygltf::Node& from, int index, std::optional<size_t> parent,
+                    bool hidden) {
+    SceneNode node{.name = from.name,
+                   .parent = parent,
+                   .file_from_node = (parent ? graph_.nodes[*parent].file_from_node : Mat4(1)) *
+                                     local_matrix(from)};
     if (node.name.empty() && from.mesh >= 0) node.name = file_.model.meshes[from.mesh].name;
     if (node.name.empty()) node.name = "node " + std::to_string(index);
     if (from.mesh >= 0 && hidden) graph_.level.omit("meshes", "marked as not visible");
@@ -103,7 +113,8 @@ class Reader {
       const std::string name = find(from.extras, {"snag_role"}).Get<std::string>();
       const auto role = std::ranges::find(role_names, name);
       if (role == role_names.end())
-        throw InputError(fmt::format("node '{}' has the unknown role '{}'; {}", node.name, name, suggestion(name, role_names)));
+        throw InputError(fmt::format("node '{}' has the unknown role '{}'; {}", node.name, name,
+                                     suggestion(name, role_names)));
       node.role = static_cast<Role>(role - role_names.begin());
     }
     if (from.camera >= 0) node.camera = camera(item(file_.model.cameras, from.camera, "camera"));
@@ -120,49 +131,70 @@ class Reader {
 
   [[nodiscard]] std::vector<Mat4> instances(const tinygltf::Value& attributes) const {
     const auto read = [&](const char* name, int components) {
-      return attributes.Has(name) ? read_accessor<float>(file_, index_of(attributes.Get(name)), components) : std::vector<float>();
+      return attributes.Has(name)
+                 ? read_accessor<float>(file_, index_of(attributes.Get(name)), components)
+                 : std::vector<float>();
     };
     const auto t = read("TRANSLATION", 3);
     const auto r = read("ROTATION", 4);
     const auto s = read("SCALE", 3);
     std::vector<Mat4> matrices;
     for (size_t i = 0; i < std::max({t.size() / 3, r.size() / 4, s.size() / 3}); ++i)
-      matrices.push_back(compose(3 * i < t.size() ? Vec3(t[3 * i], t[3 * i + 1], t[3 * i + 2]) : Vec3(0),
-                                 4 * i < r.size() ? glm::dquat(r[4 * i + 3], r[4 * i], r[4 * i + 1], r[4 * i + 2]) : glm::dquat(1, 0, 0, 0),
-                                 3 * i < s.size() ? Vec3(s[3 * i], s[3 * i + 1], s[3 * i + 2]) : Vec3(1)));
+      matrices.push_back(
+          compose(3 * i < t.size() ? Vec3(t[3 * i], t[3 * i + 1], t[3 * i + 2]) : Vec3(0),
+                  4 * i < r.size() ? glm::dquat(r[4 * i + 3], r[4 * i], r[4 * i + 1], r[4 * i + 2])
+                                   : glm::dquat(1, 0, 0, 0),
+                  3 * i < s.size() ? Vec3(s[3 * i], s[3 * i + 1], s[3 * i + 2]) : Vec3(1)));
     return matrices;
   }
 
   std::shared_ptr<const Mesh> collider(const tinygltf::ExtensionMap& extensions) {
-    if (find(extensions, "OMI_physics_body", {"trigger"}).IsObject()) graph_.level.omit("physics shapes", "a trigger is not solid");
+    if (find(extensions, "OMI_physics_body", {"trigger"}).IsObject())
+      graph_.level.omit("physics shapes", "a trigger is not solid");
     int index = index_of(find(extensions, "OMI_physics_body", {"collider", "shape"}));
     if (index < 0) index = index_of(find(extensions, "OMI_physics_shape", {"shape"}));
     if (index < 0) return nullptr;
     const tinygltf::Value& shapes = find(file_.model.extensions, "OMI_physics_shape", {"shapes"});
-    if (static_cast<size_t>(index) >= shapes.ArrayLen()) throw InputError(fmt::format("there is no physics shape {}", index));
+    if (static_cast<size_t>(index) >= shapes.ArrayLen())
+      throw InputError(fmt::format("there is no physics shape {}", index));
     const std::string type = find(shapes.Get(index), {"type"}).Get<std::string>();
-    const auto field = [&](const char* key) -> const auto& { return find(shapes.Get(index), {type.c_str(), key}); };
-    const double radius_m = number_or(field("radius"), std::max(number_or(field("radiusTop"), 0.5), number_or(field("radiusBottom"), 0)));
+    const auto field = [&](const char* key) -> const auto& {
+      return find(shapes.Get(index), {type.c_str(), key});
+    };
+    const double radius_m = number_or(
+        field("radius"),
+        std::max(number_or(field("radiusTop"), 0.5), number_or(field("radiusBottom"), 0)));
     const double height_m = number_or(field("height"), 2);
     if (type == "box") {
-      const Vec3 half = Vec3(number_at(field("size"), 0, 1), number_at(field("size"), 1, 1), number_at(field("size"), 2, 1)) / 2.0;
+      const Vec3 half = Vec3(number_at(field("size"), 0, 1), number_at(field("size"), 1, 1),
+                             number_at(field("size"), 2, 1)) /
+                        2.0;
       return std::make_shared<Mesh>(make_box({-half, half}, plain_));
     }
-    if (type == "sphere" || type == "capsule") return std::make_shared<Mesh>(make_capsule(radius_m, type == "sphere" ? 0 : height_m, plain_));
+    if (type == "sphere" || type == "capsule")
+      return std::make_shared<Mesh>(
+          make_capsule(radius_m, type == "sphere" ? 0 : height_m, plain_));
     if (type == "cylinder")
-      return std::make_shared<Mesh>(make_lathe({{0, -height_m / 2}, {radius_m, -height_m / 2}, {radius_m, height_m / 2}, {0, height_m / 2}}, 16, plain_));
+      return std::make_shared<Mesh>(make_lathe({{0, -height_m / 2},
+                                                {radius_m, -height_m / 2},
+                                                {radius_m, height_m / 2},
+                                                {0, height_m / 2}},
+                                               16, plain_));
     if (field("mesh").IsNumber()) return mesh(index_of(field("mesh")));
     graph_.level.omit("physics shapes", fmt::format("the type '{}' is not supported", type));
     return nullptr;
   }
 
   static Camera camera(const tinygltf::Camera& from) {
-    if (from.type == "orthographic") return {.half_height_m = std::max(1e-3, std::abs(from.orthographic.ymag))};
+    if (from.type == "orthographic")
+      return {.half_height_m = std::max(1e-3, std::abs(from.orthographic.ymag))};
     return {.fov_y = std::clamp(from.perspective.yfov, radians(1), radians(160))};
   }
 
   static Light light(const tinygltf::Light& from) {
-    return {.colour = (from.color.size() == 3 ? Vec3(from.color[0], from.color[1], from.color[2]) : Vec3(1)) * from.intensity,
+    return {.colour = (from.color.size() == 3 ? Vec3(from.color[0], from.color[1], from.color[2])
+                                              : Vec3(1)) *
+                      from.intensity,
             .direction = from.type == "directional" ? std::optional(-up) : std::nullopt};
   }
 
@@ -183,6 +215,8 @@ class Reader {
 }  // namespace
 }  // namespace gltf
 
-SceneGraph read_gltf(const Path& path, const Path& project) { return gltf::Reader(path, project).read(); }
+SceneGraph read_gltf(const Path& path, const Path& project) {
+  return gltf::Reader(path, project).read();
+}
 
 }  // namespace snag

@@ -12,10 +12,12 @@ namespace {
 /// Opens material libraries inside the project only.
 class Libraries : public tinyobj::MaterialReader {
  public:
-  Libraries(Path obj, Path project, Level& level) : obj_(std::move(obj)), project_(std::move(project)), level_(level) {}
+  Libraries(Path obj, Path project, Level& level)
+      : obj_(std::move(obj)), project_(std::move(project)), level_(level) {}
 
   bool operator()(const std::string& name, std::vector<tinyobj::material_t>* materials,
-                  std::map<std::string, int>* indices, std::string* warnings, std::string* errors) override {
+                  std::map<std::string, int>* indices, std::string* warnings,
+                  std::string* errors) override {
     try {
       const Path file = named_file(obj_, name, project_);
       std::istringstream text(read_file(file));
@@ -23,7 +25,8 @@ class Libraries : public tinyobj::MaterialReader {
       homes_.resize(materials->size(), file);
       return true;
     } catch (const InputError& error) {
-      level_.warnings.push_back(fmt::format("the materials in '{}' are left out: {}", name, error.what()));
+      level_.warnings.push_back(
+          fmt::format("the materials in '{}' are left out: {}", name, error.what()));
       return false;
     }
   }
@@ -35,7 +38,8 @@ class Libraries : public tinyobj::MaterialReader {
                       .opacity = from.dissolve,
                       .alpha = from.dissolve < 1 ? Alpha::blended : Alpha::opaque};
     if (!from.diffuse_texname.empty()) material.texture = texture(from.diffuse_texname);
-    if (material.texture || material.colour == Vec3(0)) material.colour = Vec3(material.texture ? 1 : 0.02);
+    if (material.texture || material.colour == Vec3(0))
+      material.colour = Vec3(material.texture ? 1 : 0.02);
     settle_alpha(material);
     if (!from.alpha_texname.empty()) material.alpha = Alpha::masked;
     level_.materials.push_back(material);
@@ -45,9 +49,12 @@ class Libraries : public tinyobj::MaterialReader {
   std::shared_ptr<const Texture> texture(const std::string& name) {
     const auto [entry, is_new] = textures_.try_emplace(name);
     try {
-      if (is_new) entry->second = texture_from(read_file(named_file(homes_[level_.materials.size()], name, project_)), name, level_);
+      if (is_new)
+        entry->second = texture_from(
+            read_file(named_file(homes_[level_.materials.size()], name, project_)), name, level_);
     } catch (const InputError& error) {
-      level_.warnings.push_back(fmt::format("the texture '{}' is left out: {}", name, error.what()));
+      level_.warnings.push_back(
+          fmt::format("the texture '{}' is left out: {}", name, error.what()));
     }
     return entry->second;
   }
@@ -66,7 +73,8 @@ struct Scan {
 };
 
 bool is_number(std::string_view word) {
-  return word.find_first_not_of("0123456789+-.eE") == std::string_view::npos && word.find_first_of("0123456789") != std::string_view::npos;
+  return word.find_first_not_of("0123456789+-.eE") == std::string_view::npos &&
+         word.find_first_of("0123456789") != std::string_view::npos;
 }
 
 /// The library reads a coordinate that is missing, or is "nan", as 0.
@@ -86,8 +94,10 @@ Scan scan(std::string_view text, const Path& path) {
     text.remove_prefix(std::min(text.size(), line.size() + 1));
     line = line.substr(0, std::min(line.find('\r'), line.find_last_not_of(" \t\r") + 1));
     if (line.starts_with("v ")) check_vertex(line.substr(2), source);
-    if (line.starts_with("o ") || line.starts_with("g ")) result.lines.try_emplace(std::string(line.substr(2)), source.line);
-    if (line.starts_with("usemtl ") && std::ranges::find(result.used_materials, line.substr(7)) == result.used_materials.end())
+    if (line.starts_with("o ") || line.starts_with("g "))
+      result.lines.try_emplace(std::string(line.substr(2)), source.line);
+    if (line.starts_with("usemtl ") &&
+        std::ranges::find(result.used_materials, line.substr(7)) == result.used_materials.end())
       result.used_materials.emplace_back(line.substr(7));
   }
   return result;
@@ -95,21 +105,26 @@ Scan scan(std::string_view text, const Path& path) {
 
 template <int Size>
 glm::vec<Size, double> element(const std::vector<double>& values, int index) {
-  if (index < 0 || static_cast<size_t>(index) >= values.size() / Size) throw InputError("a face names a vertex that does not exist");
+  if (index < 0 || static_cast<size_t>(index) >= values.size() / Size)
+    throw InputError("a face names a vertex that does not exist");
   glm::vec<Size, double> result{};
   for (int i = 0; i < Size; ++i) result[i] = values[static_cast<size_t>(index) * Size + i];
   return result;
 }
 
 /// Positions are made relative to `origin` while they are still in double precision.
-Mesh mesh_of(const tinyobj::attrib_t& attributes, const tinyobj::mesh_t& faces, const Vec3& origin, MaterialId plain) {
+Mesh mesh_of(const tinyobj::attrib_t& attributes, const tinyobj::mesh_t& faces, const Vec3& origin,
+             MaterialId plain) {
   Mesh mesh;
   for (const tinyobj::index_t& corner : faces.indices) {
     mesh.positions.emplace_back(element<3>(attributes.vertices, corner.vertex_index) - origin);
     if (!attributes.normals.empty())
-      mesh.normals.emplace_back(corner.normal_index < 0 ? Vec3(0) : element<3>(attributes.normals, corner.normal_index));
+      mesh.normals.emplace_back(
+          corner.normal_index < 0 ? Vec3(0) : element<3>(attributes.normals, corner.normal_index));
     if (attributes.texcoords.empty()) continue;
-    const Vec2 uv = corner.texcoord_index < 0 ? Vec2(0) : element<2>(attributes.texcoords, corner.texcoord_index);
+    const Vec2 uv = corner.texcoord_index < 0
+                        ? Vec2(0)
+                        : element<2>(attributes.texcoords, corner.texcoord_index);
     mesh.uvs.emplace_back(uv.x, 1 - uv.y);
   }
   for (unsigned i = 0; i < faces.indices.size() / 3; ++i) {
@@ -133,15 +148,19 @@ SceneGraph read_obj(const Path& path, const Path& project) {
   std::string warnings;
   std::string errors;
   std::istringstream stream(std::move(text));
-  if (!tinyobj::LoadObj(&attributes, &shapes, &materials, &warnings, &errors, &stream, &libraries, true, false))
+  if (!tinyobj::LoadObj(&attributes, &shapes, &materials, &warnings, &errors, &stream, &libraries,
+                        true, false))
     throw InputError(errors.substr(0, errors.find('\n')));
-  if (warnings.find("out of bounds") != std::string::npos || warnings.find("invalid vertex index") != std::string::npos)
+  if (warnings.find("out of bounds") != std::string::npos ||
+      warnings.find("invalid vertex index") != std::string::npos)
     throw InputError("a face names a vertex that does not exist");
-  if (warnings.find("Degenerated face") != std::string::npos) throw InputError("a face has fewer than three corners; the file may be cut short");
+  if (warnings.find("Degenerated face") != std::string::npos)
+    throw InputError("a face has fewer than three corners; the file may be cut short");
   if (attributes.vertices.empty()) throw InputError("it has no vertices, so is not an OBJ level");
   for (const tinyobj::material_t& material : materials) libraries.add_material(material);
   for (const std::string& name : found.used_materials) {
-    if (graph.level.warnings.empty() && std::ranges::find(materials, name, &tinyobj::material_t::name) == materials.end())
+    if (graph.level.warnings.empty() &&
+        std::ranges::find(materials, name, &tinyobj::material_t::name) == materials.end())
       graph.level.warnings.push_back(fmt::format("no material library defines '{}'", name));
   }
   const auto plain = static_cast<MaterialId>(graph.level.materials.size());
@@ -149,13 +168,15 @@ SceneGraph read_obj(const Path& path, const Path& project) {
 
   const Vec3 origin = glm::round(element<3>(attributes.vertices, 0) / 64.0) * 64.0;
   for (const tinyobj::shape_t& shape : shapes) {
-    graph.level.omit("lines and points", "they have no surface", shape.lines.num_line_vertices.size() + shape.points.indices.size());
+    graph.level.omit("lines and points", "they have no surface",
+                     shape.lines.num_line_vertices.size() + shape.points.indices.size());
     if (shape.mesh.indices.empty()) continue;
     const auto line = found.lines.find(shape.name);
-    graph.nodes.push_back({.name = shape.name.empty() ? path.stem().string() : shape.name,
-                           .line = line == found.lines.end() ? 0 : line->second,
-                           .file_from_node = placement(origin),
-                           .mesh = std::make_shared<Mesh>(mesh_of(attributes, shape.mesh, origin, plain))});
+    graph.nodes.push_back(
+        {.name = shape.name.empty() ? path.stem().string() : shape.name,
+         .line = line == found.lines.end() ? 0 : line->second,
+         .file_from_node = placement(origin),
+         .mesh = std::make_shared<Mesh>(mesh_of(attributes, shape.mesh, origin, plain))});
   }
   return graph;
 }

@@ -24,7 +24,7 @@ struct SceneNode {
 
 struct SceneGraph {
   std::vector<SceneNode> nodes;
-  Level level;  ///< Its materials, kinds, omissions and warnings.
+  Level level;                 ///< Its materials, kinds, omissions and warnings.
   double vertex_rounding = 0;  ///< In file units, where text gives fewer digits than a float holds.
 };
 
@@ -32,7 +32,8 @@ struct SceneGraph {
 [[nodiscard]] SceneGraph read_obj(const Path& path, const Path& project);
 
 /// Decodes `bytes` on first use. An image that cannot be read is a warning, and gives no texture.
-[[nodiscard]] std::shared_ptr<const Texture> texture_from(std::string bytes, const std::string& name, Level& level);
+[[nodiscard]] std::shared_ptr<const Texture> texture_from(std::string bytes,
+                                                          const std::string& name, Level& level);
 
 /// Makes a masked or blended material opaque if nothing in it lets any light through, as exporters
 /// mark many that way.

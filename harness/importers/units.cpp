@@ -51,11 +51,15 @@ UnitGuess guess_units(const Level& level) {
   const bool is_tiny = !walls.empty() && size[up_axis] < 0.2 && height < 0.1;
   if (!guess.certain && !is_tiny) return guess;
   // Brush editors snap to powers of two, at about 32 units to the metre.
-  const auto snapped = std::ranges::count_if(walls, [](const Wall& wall) { return std::fmod(wall.height, 8) == 0; });
-  const auto scales = is_tiny ? std::vector{100.0, 1000.0} : 2 * snapped > std::ssize(walls) ? std::vector{0.03125} : std::vector{0.01, 0.001};
-  guess.metres_per_unit = level.space.metres_per_unit * *std::ranges::min_element(scales, {}, [&](double scale) {
-    return std::abs(std::log(height * scale / 3));
-  });
+  const auto snapped =
+      std::ranges::count_if(walls, [](const Wall& wall) { return std::fmod(wall.height, 8) == 0; });
+  const auto scales = is_tiny                           ? std::vector{100.0, 1000.0}
+                      : 2 * snapped > std::ssize(walls) ? std::vector{0.03125}
+                                                        : std::vector{0.01, 0.001};
+  guess.metres_per_unit =
+      level.space.metres_per_unit * *std::ranges::min_element(scales, {}, [&](double scale) {
+        return std::abs(std::log(height * scale / 3));
+      });
   return guess;
 }
 

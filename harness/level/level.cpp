@@ -63,7 +63,7 @@ Footing Level::footing(const Part& part) const {
   if (const auto found = kinds.footings.find(part.kind); found != kinds.footings.end())
     return found->second;
   static const std::map<std::string, Footing> by_word{
-      {"stairs", Footing::walked}, {"steps", Footing::walked}, {"staircase", Footing::walked},
+      {"stairs", Footing::walked}, {"steps", Footing::walked},   {"staircase", Footing::walked},
       {"jamb", Footing::bare},     {"doorframe", Footing::bare}, {"curb", Footing::bare},
       {"pillar", Footing::bare},   {"column", Footing::bare}};
   const auto words = words_of(part.name);
@@ -88,7 +88,8 @@ void Level::omit(const std::string& what, const std::string& why, size_t count) 
 }
 
 std::string direction_text(const FileSpace& space, const Vec3& direction) {
-  const Vec3 way = glm::round(space.direction_to_file(glm::normalize(direction)) * 100.0) / 100.0 + 0.0;
+  const Vec3 way =
+      glm::round(space.direction_to_file(glm::normalize(direction)) * 100.0) / 100.0 + 0.0;
   for (int axis = 0; axis < 3; ++axis) {
     if (std::abs(way[axis]) == glm::length(way))
       return fmt::format("{}{}", way[axis] > 0 ? '+' : '-', "XYZ"[axis]);

@@ -13,13 +13,24 @@
 namespace snag {
 
 enum class Role {
-  structure, prop, door, edging, sign, label, lettering, collision, blocker, opening, start, ignore
+  structure,
+  prop,
+  door,
+  edging,
+  sign,
+  label,
+  lettering,
+  collision,
+  blocker,
+  opening,
+  start,
+  ignore
 };
 
 /// In the order of Role.
-inline const std::vector<std::string> role_names{
-    "structure", "prop", "door", "edging", "sign", "label", "lettering", "collision", "blocker",
-    "opening", "start", "ignore"};
+inline const std::vector<std::string> role_names{"structure", "prop",    "door",      "edging",
+                                                 "sign",      "label",   "lettering", "collision",
+                                                 "blocker",   "opening", "start",     "ignore"};
 
 inline const std::string& name_of(Role role) { return role_names[static_cast<size_t>(role)]; }
 
@@ -86,7 +97,7 @@ struct Atmosphere {
   Vec3 fog{0.03, 0.034, 0.04};
   double fog_start_m = 4;
   double fog_end_m = 90;
-  
+
   double vignette = 0.3;
   bool contact_shadows = true;
 };
@@ -137,10 +148,12 @@ struct Level {
   bool open_sky = false;
   bool walked = true;  ///< False for a table top or a showcase, which only cameras see.
   std::optional<Vec3> start;
-  std::optional<Ground> ground;  ///< Where the author said a player stands; else it is searched for.
+  std::optional<Ground>
+      ground;  ///< Where the author said a player stands; else it is searched for.
   std::vector<Omission> omissions;
   std::vector<std::string> warnings;
-  std::optional<std::string> wrong_units;  ///< Why it is plainly not in metres, so cannot be checked.
+  std::optional<std::string>
+      wrong_units;  ///< Why it is plainly not in metres, so cannot be checked.
   std::vector<Expectation> expectations;
 
   [[nodiscard]] Box drawn_bounds() const;

@@ -14,7 +14,8 @@ namespace snag {
 class Texture {
  public:
   /// `fingerprint` is a hash of whatever the picture is made from.
-  Texture(uint64_t fingerprint, std::function<Image()> make) : fingerprint_(fingerprint), make_(std::move(make)) {}
+  Texture(uint64_t fingerprint, std::function<Image()> make)
+      : fingerprint_(fingerprint), make_(std::move(make)) {}
   [[nodiscard]] uint64_t fingerprint() const { return fingerprint_; }
   [[nodiscard]] const Image& image() const { return image_.get(make_); }
 

@@ -98,7 +98,8 @@ Mesh Mesh::subset(const std::function<bool(size_t)>& keep) const {
   };
   for (size_t i = 0; i < size(); ++i) {
     if (!keep(i)) continue;
-    const glm::uvec3 corners{vertex(triangles[i].x), vertex(triangles[i].y), vertex(triangles[i].z)};
+    const glm::uvec3 corners{vertex(triangles[i].x), vertex(triangles[i].y),
+                             vertex(triangles[i].z)};
     result.triangles.push_back(corners);
     result.materials.push_back(materials[i]);
   }

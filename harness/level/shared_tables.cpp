@@ -14,7 +14,8 @@ Framing read_framing(const Toml& table) {
   table.allow({"shot", "parts", "aspects", "most_empty"});
   Framing framing{table.source(), table.require("shot").text(), table.require("parts").texts()};
   for (const Toml& aspect : table.list("aspects"))
-    framing.aspects.push_back(aspect.items(2)[0].number({1, 1e4}) / aspect.items(2)[1].number({1, 1e4}));
+    framing.aspects.push_back(aspect.items(2)[0].number({1, 1e4}) /
+                              aspect.items(2)[1].number({1, 1e4}));
   table.read("most_empty", framing.most_empty, {0, 1});
   return framing;
 }

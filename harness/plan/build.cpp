@@ -10,7 +10,10 @@ void add_rock(Site& site) {
   for (const Square& square : site.layout.squares()) {
     Mesh& mesh = site.rock[site.layout.index_of(square)];
     mesh.uvs = {};
-    site.level.parts.push_back({.name = "rock/" + square.cell.text(), .role = Role::collision, .source = square.source, .mesh = std::move(mesh)});
+    site.level.parts.push_back({.name = "rock/" + square.cell.text(),
+                                .role = Role::collision,
+                                .source = square.source,
+                                .mesh = std::move(mesh)});
   }
 }
 
@@ -19,21 +22,24 @@ Vec3 start_of(const Site& site, const Ground& ground) {
   const Square& entrance = site.layout.entrance();
   const Vec3 middle = at_height(entrance.rect.centre(), entrance.surface_y(entrance.rect.centre()));
   if (!ground.over(on_ground(middle)).empty()) return middle;
-  const auto free = ground.nearest(on_ground(middle), site.plan.square_m, middle.y - 0.1, middle.y + 0.1);
+  const auto free =
+      ground.nearest(on_ground(middle), site.plan.square_m, middle.y - 0.1, middle.y + 0.1);
   return free ? free->position : middle;
 }
 
 }  // namespace
 
-void Site::add(const Square& square, const std::string& kind, const std::string& detail, Mesh mesh, Role role) {
+void Site::add(const Square& square, const std::string& kind, const std::string& detail, Mesh mesh,
+               Role role) {
   if (mesh.size() == 0) return;
   if (role == Role::structure) rock[layout.index_of(square)].append(mesh);
-  level.parts.push_back({.name = kind + "/" + square.cell.text() + (detail.empty() ? "" : "/" + detail),
-                         .kind = kind,
-                         .role = role,
-                         .source = square.source,
-                         .mesh = std::move(mesh),
-                         .solid = role == Role::door});
+  level.parts.push_back(
+      {.name = kind + "/" + square.cell.text() + (detail.empty() ? "" : "/" + detail),
+       .kind = kind,
+       .role = role,
+       .source = square.source,
+       .mesh = std::move(mesh),
+       .solid = role == Role::door});
 }
 
 std::vector<const Square*> Site::squares_near(const Vec2& point, double reach_m) const {
@@ -48,7 +54,9 @@ std::vector<const Square*> Site::squares_near(const Vec2& point, double reach_m)
   return squares;
 }
 
-Path Site::project() const { return options.project.empty() ? plan.file.parent_path() : options.project; }
+Path Site::project() const {
+  return options.project.empty() ? plan.file.parent_path() : options.project;
+}
 
 MaterialId material_named(const Level& level, const std::string& name, const Source& source) {
   std::vector<std::string> names;

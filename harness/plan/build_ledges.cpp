@@ -61,8 +61,9 @@ void build_ledges(Site& site, const Square& square) {
         return other.top_y.value_or(other.square->floor.line_y(point));
       };
       (other.square == &square ? faces : kerb)
-          .append(make_riser(block.rect.corner(side + 1), block.rect.corner(side), {0, 1}, low_y,
-                             [&](const Vec2&) { return *block.top_y; }, paint::concrete));
+          .append(make_riser(
+              block.rect.corner(side + 1), block.rect.corner(side), {0, 1}, low_y,
+              [&](const Vec2&) { return *block.top_y; }, paint::concrete));
     }
   }
   site.add(square, "ledge", "", faces);

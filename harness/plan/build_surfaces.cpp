@@ -39,8 +39,9 @@ void build_edge(Site& site, const Square& square, const Square& other, int side)
              make_riser(from, to, cuts_along(square, other, side), edge_height(square, side),
                         edge_height(other, side), paint::concrete));
   if (square.ceiling != other.ceiling)
-    site.add(square, "bulkhead", side_names[side],
-             make_riser(from, to, {0, 1}, ceiling_height(other), ceiling_height(square), paint::wall));
+    site.add(
+        square, "bulkhead", side_names[side],
+        make_riser(from, to, {0, 1}, ceiling_height(other), ceiling_height(square), paint::wall));
   if (square.wedge_rise_m[side] > 0)
     site.add(square, "wedge", side_names[side],
              make_wedge({from, to, square.floor.from_y, square.wedge_rise_m[side], wedge_run_m},
@@ -55,7 +56,8 @@ void build_surfaces(Site& site, const Square& square) {
            make_floor(square.rect, square.floor, paint::floor, paint::concrete));
   site.add(square, "ceiling", "", make_ceiling(square.rect, square.ceiling, paint::ceiling));
   for (int side = 0; side < 4; ++side) {
-    if (const Square* other = site.layout.at(square.cell.beyond(side))) build_edge(site, square, *other, side);
+    if (const Square* other = site.layout.at(square.cell.beyond(side)))
+      build_edge(site, square, *other, side);
   }
 }
 

@@ -19,7 +19,8 @@ bool floor_is_level(const Square& square, const std::vector<Vec2>& line) {
     for (int r = 0; r <= readings; ++r) {
       const Vec2 at_wall = line[i] + span * (static_cast<double>(r) / readings);
       // A wedge can fall away from the wall, so its foot is read too.
-      for (const Vec2& point : {at_wall + facing_of(glm::normalize(span)) * reading_in_m, at_wall}) {
+      for (const Vec2& point :
+           {at_wall + facing_of(glm::normalize(span)) * reading_in_m, at_wall}) {
         if (std::abs(square.surface_y(point) - foot_y) > level_within_m) return false;
       }
     }
@@ -37,7 +38,8 @@ std::vector<double> strip_cuts(const Square& square, const Vec2& a, const Vec2& 
     cuts.push_back(i * strip_point_every_m);
   for (double& cut : cuts) cut = (cut - a[axis]) / (b[axis] - a[axis]);
   std::ranges::sort(cuts);
-  cuts.erase(std::unique(cuts.begin(), cuts.end(), [](double x, double y) { return y - x < 1e-6; }), cuts.end());
+  cuts.erase(std::unique(cuts.begin(), cuts.end(), [](double x, double y) { return y - x < 1e-6; }),
+             cuts.end());
   // Halve any piece that a wedge bends under.
   const auto lift_m = [&](double share) { return square.wedge_m(glm::mix(a, b, share)); };
   for (size_t i = 0; i + 1 < cuts.size();) {
@@ -63,8 +65,9 @@ void lay_strip(Site& site, const Square& square, const WallLine& wall, const Wal
       for (size_t end = 0; end < 2; ++end) {
         const double share = cuts[c + end];
         const Vec2 point = glm::mix(a, b, share);
-        const double floor_y = stepped ? square.surface_y(glm::mix(a, b, (cuts[c] + cuts[c + 1]) / 2))
-                                       : square.floor.line_y(point) + square.wedge_m(point);
+        const double floor_y = stepped
+                                   ? square.surface_y(glm::mix(a, b, (cuts[c] + cuts[c + 1]) / 2))
+                                   : square.floor.line_y(point) + square.wedge_m(point);
         // Under a kerb the strip stops a little short, so that the two tops never lie in one plane.
         piece[end] = {point, glm::mix(wall.points[i], wall.points[i + 1], share), floor_y,
                       std::min(floor_y + band_height_m, wall.top_y.value_or(infinity) - 0.005),
@@ -95,8 +98,9 @@ void build_lines(Site& site, const Square& square,
     const bool is_ledge = walls[i].top_y.has_value();
     const bool painted = !is_ledge && floor_is_level(square, walls[i].points);
     if (!is_ledge)
-      site.add(square, "wall", walls[i].name,
-               make_wall(wall_spec(square, walls[i].points, painted ? paint::wall_band : paint::wall)));
+      site.add(
+          square, "wall", walls[i].name,
+          make_wall(wall_spec(square, walls[i].points, painted ? paint::wall_band : paint::wall)));
     if (!painted) lay_strip(site, square, walls[i], fronts[i]);
   }
 }
@@ -111,13 +115,17 @@ void build_doorway(Site& site, const Square& square) {
   Mesh lintel;
   for (size_t i = 0; i < lines.size(); i += 2) {
     WallSpec above = wall_spec(square, {lines[i].points[1], lines[i + 1].points[0]}, paint::wall);
-    above.bottom_y = [&](const Vec2&) { return square.floor.from_y + spec.height_m + spec.frame_m / 2; };
+    above.bottom_y = [&](const Vec2&) {
+      return square.floor.from_y + spec.height_m + spec.frame_m / 2;
+    };
     lintel.append(make_wall(above));
   }
   site.add(square, "wall", "lintel", lintel);
 
   const Vec2 hinges = in_from_side(square.latch);
-  const Mat4 world_from_door = placement(at_height(square.rect.centre() + hinges * square.door_shift_m, square.floor.from_y), std::atan2(hinges.y, -hinges.x));
+  const Mat4 world_from_door =
+      placement(at_height(square.rect.centre() + hinges * square.door_shift_m, square.floor.from_y),
+                std::atan2(hinges.y, -hinges.x));
   Mesh frame = make_door_frame(spec, paint::frame);
   Mesh door = make_door(spec, paint::door, paint::metal);
   frame.transform(world_from_door);
@@ -130,13 +138,16 @@ void build_doorway(Site& site, const Square& square) {
 
 DoorwaySpec doorway_of(const Site& site, const Square& square) {
   DoorwaySpec spec{.width_m = door_width_m(site.plan.square_m), .wall_m = 2 * wall_inset_m};
-  spec.height_m = std::min(spec.height_m, square.ceiling.from_y - square.floor.from_y - 2 * spec.frame_m);
+  spec.height_m =
+      std::min(spec.height_m, square.ceiling.from_y - square.floor.from_y - 2 * spec.frame_m);
   return spec;
 }
 
 void build_walls(Site& site, const Square& square) {
-  build_lines(site, square, [&](double inset_m) { return rock_lines(site.layout, square, inset_m); });
-  build_lines(site, square, [&](double inset_m) { return ledge_lines(site.layout, square, inset_m); });
+  build_lines(site, square,
+              [&](double inset_m) { return rock_lines(site.layout, square, inset_m); });
+  build_lines(site, square,
+              [&](double inset_m) { return ledge_lines(site.layout, square, inset_m); });
   if (square.is(SquareKind::door)) build_doorway(site, square);
 }
 

@@ -25,15 +25,21 @@ void put_stand_in(Damage::StandIn shape, const Vec3& size_m, Mesh& mesh) {
   mesh.transform(glm::inverse(level_from_own));
   const MaterialId material = mesh.materials.at(0);
   const Box old = mesh.bounds();
-  if (shape == Damage::StandIn::box) mesh = make_box({old.centre() - size_m / 2.0, old.centre() + size_m / 2.0}, material);
+  if (shape == Damage::StandIn::box)
+    mesh = make_box({old.centre() - size_m / 2.0, old.centre() + size_m / 2.0}, material);
   if (shape == Damage::StandIn::card) {
     const Vec3 half{Vec2(size_m) / 2.0, 0};
     const Vec3 middle{Vec2(old.centre()), old.max.z};
-    add_face(mesh = {}, {middle - half, middle + half * Vec3(1, -1, 0), middle + half, middle - half * Vec3(1, -1, 0)}, material);
+    add_face(mesh = {},
+             {middle - half, middle + half * Vec3(1, -1, 0), middle + half,
+              middle - half * Vec3(1, -1, 0)},
+             material);
   }
   const Box box = mesh.bounds();
   mesh.uvs.clear();
-  for (const Vec3 point : mesh.positions) mesh.uvs.emplace_back((point.x - box.min.x) / box.size().x, (box.max.y - point.y) / box.size().y);
+  for (const Vec3 point : mesh.positions)
+    mesh.uvs.emplace_back((point.x - box.min.x) / box.size().x,
+                          (box.max.y - point.y) / box.size().y);
   mesh.transform(level_from_own);
 }
 
@@ -55,11 +61,14 @@ void alter(const Damage& damage, const Level& level, Part& part) {
 
 void do_damage(const Damage& damage, Level& level) {
   for (const std::string& pattern : damage.parts) {
-    if (std::ranges::any_of(level.parts, [&](const Part& part) { return matches(pattern, part.name); })) continue;
+    if (std::ranges::any_of(level.parts,
+                            [&](const Part& part) { return matches(pattern, part.name); }))
+      continue;
     std::vector<std::string> names;
     names.reserve(level.parts.size());
     for (const Part& part : level.parts) names.push_back(part.name);
-    throw InputError(damage.source, fmt::format("no part matches '{}'; {}", pattern, suggestion(pattern, names)));
+    throw InputError(damage.source,
+                     fmt::format("no part matches '{}'; {}", pattern, suggestion(pattern, names)));
   }
   const auto is_hit = [&](const Part& part) { return matches_any(damage.parts, part.name); };
   if (damage.action == Damage::Action::remove) {

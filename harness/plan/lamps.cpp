@@ -21,7 +21,8 @@ void hang_lamps(Site& site) {
     for (const Square* near : site.squares_near(centre, site.plan.square_m))
       lit[site.layout.index_of(*near)] = true;
     const double half_m = std::min(0.3, site.plan.square_m / 8);
-    Mesh lamp = make_box({at_height(centre - half_m, -0.04), at_height(centre + half_m, 0)}, paint::lamp);
+    Mesh lamp =
+        make_box({at_height(centre - half_m, -0.04), at_height(centre + half_m, 0)}, paint::lamp);
     for (glm::vec3& position : lamp.positions)
       position.y += static_cast<float>(square->ceiling.line_y(on_ground(position)));
     site.add(*square, "lamp", "", lamp);

@@ -21,36 +21,43 @@ void add_run(const Site& site, const Square& square, Sorts& sorts) {
     return at_height(point, is_far ? slope.to_y : slope.from_y);
   };
   const bool is_ramp = square.is(SquareKind::ramp);
-  const std::string name = !square.entry->name.empty() ? square.entry->name
-                           : fmt::format("{} at {}", is_ramp ? "Ramp" : "Stair", square.cell.text());
+  const std::string name =
+      !square.entry->name.empty()
+          ? square.entry->name
+          : fmt::format("{} at {}", is_ramp ? "Ramp" : "Stair", square.cell.text());
   const Vec3 middle = (end(false, 0) + end(true, 0)) / 2.0;
   sorts[is_ramp ? ramp : stair].push_back(
-      {fmt::format("{}, rising {}", name, length_text(std::abs(slope.to_y - slope.from_y))), middle + up * 0.6,
-       end(false, 1.4 * site.plan.square_m)});
+      {fmt::format("{}, rising {}", name, length_text(std::abs(slope.to_y - slope.from_y))),
+       middle + up * 0.6, end(false, 1.4 * site.plan.square_m)});
   sorts[descent].push_back({name + ", from the top", middle + up * 0.4, end(true, 0.5)});
 }
 
 void add_ledge(const Square& square, int side, double top_y, Sorts& sorts) {
-  const Vec2 middle = (square.rect.corner(side) + square.rect.corner(side + 1)) / 2.0 + in_from_side(side) * 0.4;
-  sorts[ledge].push_back({fmt::format("Ledge at {}, {} high", square.cell.text(),
-                                      length_text(top_y - kerb_height_m - square.floor.from_y)),
-                          at_height(middle, top_y - 0.3),
-                          at_height(middle + in_from_side(side) * 5.0 + along_side(side) * 2.5, square.floor.from_y)});
+  const Vec2 middle =
+      (square.rect.corner(side) + square.rect.corner(side + 1)) / 2.0 + in_from_side(side) * 0.4;
+  sorts[ledge].push_back(
+      {fmt::format("Ledge at {}, {} high", square.cell.text(),
+                   length_text(top_y - kerb_height_m - square.floor.from_y)),
+       at_height(middle, top_y - 0.3),
+       at_height(middle + in_from_side(side) * 5.0 + along_side(side) * 2.5, square.floor.from_y)});
 }
 
 void add_room(const Square& square, const Rect& extent, Sorts& sorts) {
   const double y = square.floor.from_y;
-  const std::string name = !square.entry->name.empty() ? square.entry->name : "Round room at " + square.cell.text();
-  sorts[room].push_back({name, at_height(glm::mix(extent.min, extent.max, 0.3), y + 1), at_height(extent.max, y)});
+  const std::string name =
+      !square.entry->name.empty() ? square.entry->name : "Round room at " + square.cell.text();
+  sorts[room].push_back(
+      {name, at_height(glm::mix(extent.min, extent.max, 0.3), y + 1), at_height(extent.max, y)});
 }
 
 void add_door(const Site& site, const Square& square, Sorts& sorts) {
   const Vec2 centre = square.rect.centre();
   Vec2 out = -in_from_side(forward_side(square.axis));
   if (glm::dot(out, site.layout.entrance().rect.centre() - centre) < 0) out = -out;
-  sorts[door].push_back({square.entry->name.empty() ? "Door at " + square.cell.text() : "Door: " + square.entry->name,
-                         at_height(centre + out * 0.3, square.floor.from_y + 1.2),
-                         at_height(centre + out * 3.5, square.floor.from_y)});
+  sorts[door].push_back(
+      {square.entry->name.empty() ? "Door at " + square.cell.text() : "Door: " + square.entry->name,
+       at_height(centre + out * 0.3, square.floor.from_y + 1.2),
+       at_height(centre + out * 3.5, square.floor.from_y)});
 }
 
 }  // namespace

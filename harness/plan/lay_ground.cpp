@@ -17,7 +17,8 @@ class Clearing {
     const Vec3 here = at_height(point, 0);
     for (const WallLine& line : barriers_) {
       for (size_t i = 0; i + 1 < line.points.size(); ++i) {
-        const Vec3 wall = closest_on_segment(at_height(line.points[i], 0), at_height(line.points[i + 1], 0), here);
+        const Vec3 wall = closest_on_segment(at_height(line.points[i], 0),
+                                             at_height(line.points[i + 1], 0), here);
         if (glm::distance(here, wall) < margin_m) return false;
       }
     }
@@ -40,8 +41,15 @@ class Clearing {
 
 /// The middle, the four quarters, then the four sides; each moved to the nearest free place.
 void add_spots(const Clearing& clearing, const Rect& rect, int count, std::vector<Stand>& spots) {
-  constexpr std::array<Vec2, 9> shares{{{0.5, 0.5}, {0.25, 0.25}, {0.75, 0.25}, {0.75, 0.75}, {0.25, 0.75},
-                                        {0.5, 0.25}, {0.75, 0.5}, {0.5, 0.75}, {0.25, 0.5}}};
+  constexpr std::array<Vec2, 9> shares{{{0.5, 0.5},
+                                        {0.25, 0.25},
+                                        {0.75, 0.25},
+                                        {0.75, 0.75},
+                                        {0.25, 0.75},
+                                        {0.5, 0.25},
+                                        {0.75, 0.5},
+                                        {0.5, 0.75},
+                                        {0.25, 0.5}}};
   constexpr double margin_m = 0.06;
   constexpr int lattice = 16;
   std::vector<Vec2> others;
@@ -54,11 +62,13 @@ void add_spots(const Clearing& clearing, const Rect& rect, int count, std::vecto
     }
     for (int n = 0; n < lattice * lattice && !has_others; ++n) {
       const int row = n / lattice;
-      const Vec2 point = glm::mix(rect.min, rect.max, (Vec2(n % lattice, row) + 0.5) / double{lattice});
+      const Vec2 point =
+          glm::mix(rect.min, rect.max, (Vec2(n % lattice, row) + 0.5) / double{lattice});
       if (clearing.is_free(point, 2 * margin_m)) others.push_back(point);
     }
     has_others = true;
-    const auto nearest = std::ranges::min_element(others, {}, [&](const Vec2& point) { return glm::distance(point, wanted); });
+    const auto nearest = std::ranges::min_element(
+        others, {}, [&](const Vec2& point) { return glm::distance(point, wanted); });
     if (nearest == others.end()) continue;
     spots.push_back(clearing.stand(*nearest));
     others.erase(nearest);
@@ -74,18 +84,23 @@ Ground lay_ground(const Site& site) {
                            site.layout.rows() * across}};
   const auto local = [&](int column, int row) { return row % across * across + column % across; };
   std::vector<std::vector<std::optional<Ground::Storey>>> cells(squares.size());
-  ground.spots = parallel_gather<Stand>(squares.size(), [&](size_t index, std::vector<Stand>& spots) {
-    const Clearing clearing(site, squares[index]);
-    add_spots(clearing, squares[index].rect, site.options.player.spots, spots);
-    cells[index].resize(static_cast<size_t>(across) * across);
-    for (int n = 0; n < across * across; ++n) {
-      const int row = n / across;
-      const Vec2 point = squares[index].rect.min + (Vec2(n % across, row) + 0.5) * ground.raster.cell_m;
-      if (!clearing.is_free(point, std::max(0.15, site.options.player.radius_m - widest_cell_m / 2))) continue;
-      const Stand stand = clearing.stand(point);
-      cells[index][n] = {static_cast<float>(stand.position.y), static_cast<float>(stand.headroom_m)};
-    }
-  });
+  ground.spots =
+      parallel_gather<Stand>(squares.size(), [&](size_t index, std::vector<Stand>& spots) {
+        const Clearing clearing(site, squares[index]);
+        add_spots(clearing, squares[index].rect, site.options.player.spots, spots);
+        cells[index].resize(static_cast<size_t>(across) * across);
+        for (int n = 0; n < across * across; ++n) {
+          const int row = n / across;
+          const Vec2 point =
+              squares[index].rect.min + (Vec2(n % across, row) + 0.5) * ground.raster.cell_m;
+          if (!clearing.is_free(point,
+                                std::max(0.15, site.options.player.radius_m - widest_cell_m / 2)))
+            continue;
+          const Stand stand = clearing.stand(point);
+          cells[index][n] = {static_cast<float>(stand.position.y),
+                             static_cast<float>(stand.headroom_m)};
+        }
+      });
   ground.first.reserve(ground.raster.size() + 1);
   for (int row = 0; row < ground.raster.rows; ++row) {
     for (int column = 0; column < ground.raster.columns; ++column) {

@@ -30,7 +30,8 @@ Run run_through(const Layout& layout, const Square& square, int axis) {
   const auto end = [&](int side) {
     const Square* last = &square;
     const Square* next = layout.at(last->cell.beyond(side));
-    for (; next != nullptr && next->entry == square.entry; next = layout.at(last->cell.beyond(side)))
+    for (; next != nullptr && next->entry == square.entry;
+         next = layout.at(last->cell.beyond(side)))
       last = next;
     return std::pair{last, next};
   };
@@ -43,18 +44,21 @@ Run run_through(const Layout& layout, const Square& square, int axis) {
   const bool at_start = run.before == nullptr || run.before->is_run();
   const Square* found = at_start ? run.before : run.after;
   const int side = at_start ? opposite_side(forward_side(run.axis)) : forward_side(run.axis);
-  throw InputError((at_start ? run.first : run.last)->source,
-                   fmt::format("expected floor at both ends of this {}, but there is {} to its {}", noun,
-                               found == nullptr ? "rock" : "another ramp or stair", side_names[side]));
+  throw InputError(
+      (at_start ? run.first : run.last)->source,
+      fmt::format("expected floor at both ends of this {}, but there is {} to its {}", noun,
+                  found == nullptr ? "rock" : "another ramp or stair", side_names[side]));
 }
 
-/// A run lies the way that joins two floors; of two such ways, the one that climbs, then the longer.
+/// A run lies the way that joins two floors; of two such ways, the one that climbs, then the
+/// longer.
 Run choose_run(const Layout& layout, const Square& square) {
   const char* noun = square.is(SquareKind::ramp) ? "ramp" : "stair";
   const auto merit = [&](const Run& run) {
     const int ends = (run.before != nullptr ? 1 : 0) + (run.after != nullptr ? 1 : 0);
     return std::tuple(square.entry->axis == run.axis, run.joins_floors(),
-                      run.joins_floors() && run.rise_m() != 0, ends, std::round(run.length_m() / same_m));
+                      run.joins_floors() && run.rise_m() != 0, ends,
+                      std::round(run.length_m() / same_m));
   };
   const Run across = run_through(layout, square, 0);
   const Run along = run_through(layout, square, 1);
@@ -119,7 +123,8 @@ Layout::Layout(const Plan& plan) : plan_(plan), rows_(static_cast<int>(plan.map.
 }
 
 const Square* Layout::at(Cell cell) const {
-  if (cell.column < 0 || cell.row < 0 || cell.column >= columns_ || cell.row >= rows_) return nullptr;
+  if (cell.column < 0 || cell.row < 0 || cell.column >= columns_ || cell.row >= rows_)
+    return nullptr;
   const int index = indices_[cell.row * columns_ + cell.column];
   return index < 0 ? nullptr : &squares_[index];
 }
@@ -129,18 +134,22 @@ Cell Layout::cell_of(const Vec2& point) const {
 }
 
 void Layout::read_squares() {
-  for (const MapRow& row : plan_.map) columns_ = std::max(columns_, static_cast<int>(row.symbols.size()));
+  for (const MapRow& row : plan_.map)
+    columns_ = std::max(columns_, static_cast<int>(row.symbols.size()));
   indices_.assign(static_cast<size_t>(columns_) * rows_, -1);
   bool has_entrance = false;
   for (int row = 0; row < rows_; ++row) {
     Source source = plan_.map[row].source;
     int column = 0;
     for (const std::string& symbol : plan_.map[row].symbols) {
-      if (symbol == "\t") throw InputError(source, "a tab has no width in a map; expected spaces or '#'");
+      if (symbol == "\t")
+        throw InputError(source, "a tab has no width in a map; expected spaces or '#'");
       const auto entry = plan_.legend.find(symbol);
       if (entry == plan_.legend.end())
-        throw InputError(source, fmt::format("unknown character '{}'; expected '#', a space, '.', 'E' "
-                                             "or a character that [legend] defines", symbol));
+        throw InputError(source,
+                         fmt::format("unknown character '{}'; expected '#', a space, '.', 'E' "
+                                     "or a character that [legend] defines",
+                                     symbol));
       if (entry->second.kind == SquareKind::entrance) {
         if (std::exchange(has_entrance, true))
           throw InputError(source, "expected one entrance, but this is a second");
@@ -159,7 +168,8 @@ void Layout::read_squares() {
       ++source.column;
     }
   }
-  if (squares_.empty() && rows_ > 0) throw InputError(plan_.map_source, "expected at least one square of floor");
+  if (squares_.empty() && rows_ > 0)
+    throw InputError(plan_.map_source, "expected at least one square of floor");
 }
 
 void Layout::settle_door(Square& square) {
@@ -172,8 +182,9 @@ void Layout::settle_door(Square& square) {
   };
   const bool north_south = room(0) != nullptr || room(2) != nullptr;
   if (north_south == (room(1) != nullptr || room(3) != nullptr))
-    throw InputError(square.source, "expected rock or another door on two opposite sides of this "
-                                    "door, and floor in front of it");
+    throw InputError(square.source,
+                     "expected rock or another door on two opposite sides of this "
+                     "door, and floor in front of it");
   square.axis = north_south ? 1 : 0;
   if (square.entry->floor_y) return;
   std::optional<double> lowest_y;
@@ -197,11 +208,14 @@ void Layout::settle_run(Square& square) {
   if (square.is(SquareKind::stair) && run.rise_m() != 0)
     square.floor.steps = ceil_to_int(
         std::max(std::abs(run.rise_m()) / highest_riser_m, run.length_m() / longest_tread_m));
-  if (run.first != &square && at(square.cell.beyond(opposite_side(forward_side(run.axis))))->floor != square.floor)
-    throw InputError(square.source, "this square and the one before it run different ways; expected "
-                                    "a straight run, or a legend character for each");
+  if (run.first != &square &&
+      at(square.cell.beyond(opposite_side(forward_side(run.axis))))->floor != square.floor)
+    throw InputError(square.source,
+                     "this square and the one before it run different ways; expected "
+                     "a straight run, or a legend character for each");
   if (run.last != &square && choose_run(*this, *run.last).axis != run.axis)
-    throw InputError(run.last->source, "this square turns a corner; expected floor between two runs");
+    throw InputError(run.last->source,
+                     "this square turns a corner; expected floor between two runs");
 }
 
 // Squares that are open to each other share a ceiling above their highest floor. A ramp or stair
@@ -247,17 +261,21 @@ void Layout::settle_edges(Square& square) {
     const Vec2 b = square.rect.corner(side + 1);
     if (std::min(square.ceiling.line_y(a) - other->floor.line_y(a),
                  square.ceiling.line_y(b) - other->floor.line_y(b)) < least_opening_m)
-      throw InputError(square.source,
-                       fmt::format("expected this square's ceiling at least 0.5 m above the floor to "
-                                   "its {}; give it a greater 'height'", side_names[side]));
-    square.side_ledge_y[side] = ledge_over(other, std::min(square.floor.line_y(a), square.floor.line_y(b)));
+      throw InputError(
+          square.source,
+          fmt::format("expected this square's ceiling at least 0.5 m above the floor to "
+                      "its {}; give it a greater 'height'",
+                      side_names[side]));
+    square.side_ledge_y[side] =
+        ledge_over(other, std::min(square.floor.line_y(a), square.floor.line_y(b)));
     if (plan_.smooth_steps && !square.side_ledge_y[side] && !square.is_run() && !other->is_run())
       square.wedge_rise_m[side] = std::max(0.0, other->floor.from_y - square.floor.from_y);
   }
   for (int corner = 0; corner < 4; ++corner) {
-    square.corner_ledge_y[corner] = std::max(
-        {square.side_ledge_y[corner], square.side_ledge_y[previous_side(corner)],
-         ledge_over(at(square.cell.past_corner(corner)), square.floor.line_y(square.rect.corner(corner)))});
+    square.corner_ledge_y[corner] =
+        std::max({square.side_ledge_y[corner], square.side_ledge_y[previous_side(corner)],
+                  ledge_over(at(square.cell.past_corner(corner)),
+                             square.floor.line_y(square.rect.corner(corner)))});
   }
   square.round = square.entry->round || (plan_.curved_corners && !square.is_run() &&
                                          !square.is(SquareKind::door) && is_bend(*this, square));
@@ -273,12 +291,15 @@ std::vector<double> Layout::distances() const {
     if (std::isfinite(result[index])) continue;
     result[index] = -minus_distance;
     const Square& square = squares_[index];
-    const auto way_on = [&](int side) { return square.side_ledge_y[side] ? nullptr : at(square.cell.beyond(side)); };
+    const auto way_on = [&](int side) {
+      return square.side_ledge_y[side] ? nullptr : at(square.cell.beyond(side));
+    };
     for (int side = 0; side < 4; ++side) {
       if (way_on(side) == nullptr) continue;
       open.emplace(minus_distance - 1, index_of(*way_on(side)));
       const Square* diagonal = at(square.cell.past_corner(side));
-      if (diagonal != nullptr && way_on(previous_side(side)) != nullptr && !square.corner_ledge_y[side])
+      if (diagonal != nullptr && way_on(previous_side(side)) != nullptr &&
+          !square.corner_ledge_y[side])
         open.emplace(minus_distance - std::numbers::sqrt2, index_of(*diagonal));
     }
   }
@@ -299,7 +320,8 @@ void Layout::hang_door(Square& square, const std::vector<double>& distances) {
   const double spare_m = (plan_.square_m - door_width_m(plan_.square_m)) / 2 - wall_inset_m;
   const double wanted_m = jamb_to_far_edge_of_sign_m - spare_m;
   const bool faces_a_room = at(square.cell.beyond(square.outside).beyond(square.latch)) != nullptr;
-  if (!square.entry->name.empty() && faces_a_room && at(square.cell.beyond(square.latch)) == nullptr && wanted_m > 0 && wanted_m < spare_m - 0.13)
+  if (!square.entry->name.empty() && faces_a_room &&
+      at(square.cell.beyond(square.latch)) == nullptr && wanted_m > 0 && wanted_m < spare_m - 0.13)
     square.door_shift_m = wanted_m;
 }
 

@@ -27,8 +27,8 @@ struct Square {
   Slope ceiling{};
   int axis = 0;  ///< The way through a door, ramp or stair: 0 along X, 1 along Z.
   bool round = false;
-  int outside = 0;  ///< Of a door: the side that the route from the entrance comes from,
-  int latch = 0;    ///< the side that its handle is on,
+  int outside = 0;          ///< Of a door: the side that the route from the entrance comes from,
+  int latch = 0;            ///< the side that its handle is on,
   double door_shift_m = 0;  ///< and how far it stands towards its hinges, to leave room for a sign.
   std::array<double, 4> wedge_rise_m{};  ///< By side; 0 where there is no wedge.
   /// The top of the kerb along each side, and in each corner, that lies under a ledge.

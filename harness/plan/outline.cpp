@@ -19,8 +19,8 @@ double rounding_m(const Layout& layout, const Square& square, int corner) {
       !rock_beside(layout, square, previous_side(corner)))
     return 0;
   const double side_m = square.rect.max.x - square.rect.min.x;
-  const bool shares_a_side =
-      rock_beside(layout, square, next_side(corner)) || rock_beside(layout, square, opposite_side(corner));
+  const bool shares_a_side = rock_beside(layout, square, next_side(corner)) ||
+                             rock_beside(layout, square, opposite_side(corner));
   return shares_a_side ? side_m / 2 : side_m;
 }
 
@@ -52,14 +52,17 @@ void add_named(std::vector<WallLine>& lines, WallLine line) {
 }  // namespace
 
 bool rock_in_corner(const Layout& layout, const Square& square, int corner) {
-  return rock_beside(layout, square, corner) || rock_beside(layout, square, previous_side(corner)) ||
+  return rock_beside(layout, square, corner) ||
+         rock_beside(layout, square, previous_side(corner)) ||
          layout.at(square.cell.past_corner(corner)) == nullptr;
 }
 
 std::vector<WallLine> rock_lines(const Layout& layout, const Square& square, double inset_m) {
   std::vector<WallLine> lines;
   const auto held_back_m = [&](int corner, int other_side) {
-    return rock_beside(layout, square, other_side) ? std::max(inset_m, rounding_m(layout, square, corner)) : 0;
+    return rock_beside(layout, square, other_side)
+               ? std::max(inset_m, rounding_m(layout, square, corner))
+               : 0;
   };
   for (int side = 0; side < 4; ++side) {
     const Vec2 corner = square.rect.corner(side);
@@ -74,11 +77,14 @@ std::vector<WallLine> rock_lines(const Layout& layout, const Square& square, dou
       if (auto line = side_line(square, side, inset_m, held_back_m(side, previous_side(side)),
                                 held_back_m(next_side(side), next_side(side))))
         lines.push_back(*line);
-    } else if (!rock_beside(layout, square, previous_side(side)) && rock_in_corner(layout, square, side)) {
+    } else if (!rock_beside(layout, square, previous_side(side)) &&
+               rock_in_corner(layout, square, side)) {
       // The inside of a curved bend is an arc about the same centre as its outside.
-      const bool curved = rounding_m(layout, square, opposite_side(side)) > 0 && !square.under_ledge();
-      add_named(lines, {"corner", curved ? quarter_arc(corner, in * inset_m, along * inset_m, nose_facets)
-                                         : nose(square, side, inset_m)});
+      const bool curved =
+          rounding_m(layout, square, opposite_side(side)) > 0 && !square.under_ledge();
+      add_named(lines,
+                {"corner", curved ? quarter_arc(corner, in * inset_m, along * inset_m, nose_facets)
+                                  : nose(square, side, inset_m)});
     }
   }
   return lines;
@@ -86,7 +92,9 @@ std::vector<WallLine> rock_lines(const Layout& layout, const Square& square, dou
 
 std::vector<WallLine> ledge_lines(const Layout& layout, const Square& square, double inset_m) {
   std::vector<WallLine> lines;
-  const auto filled = [&](int side) { return square.side_ledge_y[side] || rock_beside(layout, square, side); };
+  const auto filled = [&](int side) {
+    return square.side_ledge_y[side] || rock_beside(layout, square, side);
+  };
   const auto held_back_m = [&](int corner, int other_side) {
     return filled(other_side) || rock_in_corner(layout, square, corner) ? inset_m : 0;
   };
@@ -112,18 +120,21 @@ std::vector<WallLine> partition_lines(const Layout& layout, const Square& square
     const Vec2 middle = square.rect.centre() - in_from_side(side) * inset_m;
     const Vec2 along = -along_side(side);
     const auto reach_m = [&](int flank) {
-      return (square.rect.max.x - square.rect.min.x) / 2 - (rock_beside(layout, square, flank) ? inset_m : 0);
+      return (square.rect.max.x - square.rect.min.x) / 2 -
+             (rock_beside(layout, square, flank) ? inset_m : 0);
     };
     const std::string name = "door-" + side_names[side];
     const Vec2 doorway = middle + in_from_side(square.latch) * square.door_shift_m;
-    lines.push_back({name + "-left", {middle - along * reach_m(next_side(side)), doorway - along * (gap_m / 2)}});
-    lines.push_back({name + "-right", {doorway + along * (gap_m / 2), middle + along * reach_m(previous_side(side))}});
+    lines.push_back({name + "-left",
+                     {middle - along * reach_m(next_side(side)), doorway - along * (gap_m / 2)}});
+    lines.push_back(
+        {name + "-right",
+         {doorway + along * (gap_m / 2), middle + along * reach_m(previous_side(side))}});
   }
   return lines;
 }
 
 std::vector<WallLine> barrier_lines(const Layout& layout, const Square& square, double inset_m) {
-  
   auto lines = rock_lines(layout, square, inset_m);
   for (const auto& more : {ledge_lines(layout, square, inset_m),
                            partition_lines(layout, square, inset_m + frame_proud_m, 0)})
@@ -141,8 +152,9 @@ bool is_behind(const std::vector<WallLine>& barriers, const Vec2& point) {
       const Vec2& b = line.points[i + 1];
       const Vec3 here = at_height(point, 0);
       const double off_m = glm::dot(point - a, facing_of(glm::normalize(b - a)));
-      const double distance_m = glm::distance(here, closest_on_segment(at_height(a, 0), at_height(b, 0), here)) -
-                                1e-6 * std::abs(off_m);
+      const double distance_m =
+          glm::distance(here, closest_on_segment(at_height(a, 0), at_height(b, 0), here)) -
+          1e-6 * std::abs(off_m);
       if (distance_m >= nearest_m) continue;
       nearest_m = distance_m;
       in_front_m = off_m;

@@ -20,7 +20,7 @@ struct LegendEntry {
   std::optional<int> axis;  ///< Of a ramp or stair, where the map leaves it open.
   bool round = false;
   bool worn = false;  ///< Of a room, or of its door: the door's sign has seen better days.
-  std::string name;  ///< For captions: a room's name, or a door's sign.
+  std::string name;   ///< For captions: a room's name, or a door's sign.
 };
 
 struct MapRow {
@@ -83,7 +83,8 @@ struct Plan {
 
 /// Throws InputError with the line, the column and what was expected there.
 /// `kinds` are those that the project already declares.
-[[nodiscard]] Plan read_plan(const std::string& text, const Path& file, const Kinds& kinds = {}, const std::string& variant = "");
+[[nodiscard]] Plan read_plan(const std::string& text, const Path& file, const Kinds& kinds = {},
+                             const std::string& variant = "");
 
 [[nodiscard]] std::vector<std::string> variant_names(const std::string& text, const Path& file);
 

@@ -13,21 +13,31 @@ std::string plan_refusal(const std::string& text) {
 }  // namespace
 
 TEST(Plan, MistakesAreRefusedWithTheirLineAndColumn) {
-  EXPECT_TRUE(says(plan_refusal("map = '''\n###\n#E?\n'''"), "test.plan.toml:3:3: unknown character '?'"));
+  EXPECT_TRUE(
+      says(plan_refusal("map = '''\n###\n#E?\n'''"), "test.plan.toml:3:3: unknown character '?'"));
   EXPECT_TRUE(says(plan_refusal("map = 'E\t.'"), "test.plan.toml:1:9: a tab"));
-  EXPECT_TRUE(says(plan_refusal("sqare = 2\nmap = 'E'"), "test.plan.toml:1:1: unknown key 'sqare'; did you mean 'square'?"));
-  EXPECT_TRUE(says(plan_refusal("map = 'Evv#'\nlegend.v = { kind = 'ramp' }"), ":1:10: expected floor at both ends of this ramp, but there is rock to its east"));
+  EXPECT_TRUE(says(plan_refusal("sqare = 2\nmap = 'E'"),
+                   "test.plan.toml:1:1: unknown key 'sqare'; did you mean 'square'?"));
+  EXPECT_TRUE(
+      says(plan_refusal("map = 'Evv#'\nlegend.v = { kind = 'ramp' }"),
+           ":1:10: expected floor at both ends of this ramp, but there is rock to its east"));
   EXPECT_TRUE(says(plan_refusal("map = 'EE'"), "expected one entrance"));
   EXPECT_TRUE(says(plan_refusal("format = 2\nmap = 'E'"), "needs a newer snag"));
   EXPECT_TRUE(says(plan_refusal("map = 'E'\nsquare = nan"), ":2:10: expected a number"));
-  EXPECT_TRUE(says(plan_refusal(room_plan + "[[prop]]\nkind = 'vat'\nat = [0, 0]"), "but there is rock"));
-  EXPECT_TRUE(says(plan_refusal(room_plan + "[[prop]]\nkind = 'vat'\nat = [1, 1]\nsize = [9, 2, 9]"), "does not fit"));
-  EXPECT_TRUE(says(plan_refusal(room_plan + "[material.flor]\nroughness = 1"), "did you mean 'floor'?"));
-  EXPECT_TRUE(says(plan_refusal(room_plan + "[[damage]]\naction = 'remove'\npart = 'floor/9,9'"), "no part matches"));
+  EXPECT_TRUE(
+      says(plan_refusal(room_plan + "[[prop]]\nkind = 'vat'\nat = [0, 0]"), "but there is rock"));
+  EXPECT_TRUE(
+      says(plan_refusal(room_plan + "[[prop]]\nkind = 'vat'\nat = [1, 1]\nsize = [9, 2, 9]"),
+           "does not fit"));
+  EXPECT_TRUE(
+      says(plan_refusal(room_plan + "[material.flor]\nroughness = 1"), "did you mean 'floor'?"));
+  EXPECT_TRUE(says(plan_refusal(room_plan + "[[damage]]\naction = 'remove'\npart = 'floor/9,9'"),
+                   "no part matches"));
 }
 
 TEST(Plan, WindowsLineEndsAByteOrderMarkAndRaggedRowsChangeNothing) {
-  const Level level = plan_level("\xEF\xBB\xBFmap = '''\r\n#####  \r\n#E..\r\n#...#\r\n\r\n'''\r\n");
+  const Level level =
+      plan_level("\xEF\xBB\xBFmap = '''\r\n#####  \r\n#E..\r\n#...#\r\n\r\n'''\r\n");
   EXPECT_EQ(level.drawn_triangles(), plan_level(room_plan).drawn_triangles());
   EXPECT_EQ(level.drawn_bounds().max, Vec3(8, 3, 6));
 }
@@ -44,7 +54,9 @@ TEST(Plan, AStripTakesOverBesideARampAndNowhereElse) {
 }
 
 TEST(Plan, FurnitureBackedOnAnArcIsMovedClearOfIt) {
-  const Level level = plan_level(ramp_plan + "legend.v = { kind = 'ramp' }\n[[prop]]\nkind = 'shelf'\nat = [1, 4]\nagainst = 'north'");
+  const Level level = plan_level(
+      ramp_plan +
+      "legend.v = { kind = 'ramp' }\n[[prop]]\nkind = 'shelf'\nat = [1, 4]\nagainst = 'north'");
   for (const Vec3 point : std::ranges::find(level.parts, "shelf", &Part::name)->mesh.positions) {
     EXPECT_LT(glm::length(glm::min(on_ground(point) - Vec2(4, 10), 0.0)), 1.85);
   }
@@ -52,8 +64,10 @@ TEST(Plan, FurnitureBackedOnAnArcIsMovedClearOfIt) {
 }
 
 TEST(Plan, EveryShapeOfRoomComesOutClean) {
-  for (const char* map : {"E", "Eo", "o", "E.\n#.", "Eaa\nbbb", "E..\n.u.\n...", "Euu\n.vu\n.uu", "E.#\nDD#\n..#", "Esu"})
-    EXPECT_EQ(complaints(run_all(plan_level(std::string("curved_corners = true\nmap = '''\n") + map + R"('''
+  for (const char* map : {"E", "Eo", "o", "E.\n#.", "Eaa\nbbb", "E..\n.u.\n...", "Euu\n.vu\n.uu",
+                          "E.#\nDD#\n..#", "Esu"})
+    EXPECT_EQ(complaints(run_all(
+                  plan_level(std::string("curved_corners = true\nmap = '''\n") + map + R"('''
       [legend]
       o = { round = true }
       a = { floor = 0.3 }
@@ -61,18 +75,22 @@ TEST(Plan, EveryShapeOfRoomComesOutClean) {
       u = { floor = -1 }
       v = { kind = "ramp", runs = "east-west" }
       s = { kind = "stair" }
-      D = { kind = "door", sign = "Women" })"))), "") << map;
+      D = { kind = "door", sign = "Women" })"))),
+              "")
+        << map;
 }
 
 TEST(Plan, RandomPlansComeOutClean) {
-  for (uint64_t seed = 0; seed < 12; ++seed) EXPECT_EQ(complaints(run_all(plan_level(random_plan(seed)))), "") << "seed " << seed;
+  for (uint64_t seed = 0; seed < 12; ++seed)
+    EXPECT_EQ(complaints(run_all(plan_level(random_plan(seed)))), "") << "seed " << seed;
 }
 
 TEST(Plan, AnyScribbleThatIsAcceptedIsSealedAndEdged) {
   Random random(7);
   for (int built = 0; built < 60;) {
     std::string map;
-    for (int i = 0; i < 16; ++i) map += random.pick(std::string("###....aabbcoovsD")) + std::string(i % 4 == 3 ? "\n" : "");
+    for (int i = 0; i < 16; ++i)
+      map += random.pick(std::string("###....aabbcoovsD")) + std::string(i % 4 == 3 ? "\n" : "");
     const std::string text = "map = '''\n" + map + R"('''
       [legend]
       a = { floor = 0.25 }
@@ -85,19 +103,22 @@ TEST(Plan, AnyScribbleThatIsAcceptedIsSealedAndEdged) {
     if (plan_refusal(text) != "(accepted)") continue;
     ++built;
     const Level level = plan_level(text);
-    for (const char* id : {"sky", "edging", "strip-over-floor", "z-fighting", "collision"}) EXPECT_EQ(against(id, level), "") << map;
+    for (const char* id : {"sky", "edging", "strip-over-floor", "z-fighting", "collision"})
+      EXPECT_EQ(against(id, level), "") << map;
   }
 }
 
 TEST(Plan, AGlyphThatTheFontLacksIsReported) {
-  const Level level = plan_level(room_plan + "[[sign]]\nwords = 'Exit 出'\nat = [1, 1]\nagainst = 'north'");
+  const Level level =
+      plan_level(room_plan + "[[sign]]\nwords = 'Exit 出'\nat = [1, 1]\nagainst = 'north'");
   ASSERT_EQ(level.warnings.size(), 1U);
   EXPECT_TRUE(says(level.warnings[0], "no glyph for '出'"));
 }
 
 TEST(Plan, APlanCanAddASignThemeAndEqualSignsShareAFace) {
   const std::string sign = "[[sign]]\nwords = 'Men'\ntheme = 'slate'\nagainst = 'north'\n";
-  Level level = plan_level(room_plan + "sign_theme.slate = { like = 'meat', thickness = 0.03 }\n" + sign + "at = [1, 1]\n" + sign + "at = [2, 1]");
+  Level level = plan_level(room_plan + "sign_theme.slate = { like = 'meat', thickness = 0.03 }\n" +
+                           sign + "at = [1, 1]\n" + sign + "at = [2, 1]");
   const Mesh& first = part_named(level, "sign/1,1/slate/Men").mesh;
   EXPECT_NEAR(first.bounds().size().z, 0.0304, 1e-6);
   EXPECT_EQ(first.materials, part_named(level, "sign/2,1/slate/Men").mesh.materials);
@@ -105,10 +126,15 @@ TEST(Plan, APlanCanAddASignThemeAndEqualSignsShareAFace) {
 
 TEST(Shrink, KeepsOnlyWhatTheFailureNeeds) {
   const auto has_a_ramp = [](const std::string& text) {
-    return plan_refusal(text) == "(accepted)" && std::ranges::count(plan_level(text).parts, "ramp", &Part::kind) > 0;
+    return plan_refusal(text) == "(accepted)" &&
+           std::ranges::count(plan_level(text).parts, "ramp", &Part::kind) > 0;
   };
-  const std::string smallest = shrink_plan(ramp_plan + "legend.v = { kind = 'ramp' }\n[[prop]]\nkind = 'crate'\nat = [2, 1]\n", has_a_ramp);
-  EXPECT_EQ(smallest, "map = '''\n.\nv\no\n'''\nlegend.o = { floor = -1.5, round = true }\nlegend.v = { kind = 'ramp' }\n");
+  const std::string smallest = shrink_plan(
+      ramp_plan + "legend.v = { kind = 'ramp' }\n[[prop]]\nkind = 'crate'\nat = [2, 1]\n",
+      has_a_ramp);
+  EXPECT_EQ(smallest,
+            "map = '''\n.\nv\no\n'''\nlegend.o = { floor = -1.5, round = true }\nlegend.v = { kind "
+            "= 'ramp' }\n");
 }
 
 }  // namespace snag::fixtures

@@ -18,7 +18,9 @@ constexpr std::array floors_y{0.0, -1.0, -1.5, -0.25, 0.3, -0.6};
 class Planner {
  public:
   Planner(uint64_t seed, int across, int down)
-      : random_(seed), rows_(static_cast<size_t>(down) * plot, std::string(static_cast<size_t>(across) * plot, '#')) {
+      : random_(seed),
+        rows_(static_cast<size_t>(down) * plot,
+              std::string(static_cast<size_t>(across) * plot, '#')) {
     for (int row = 0; row < down; ++row) {
       for (int column = 0; column < across; ++column) {
         const Cell centre{column * plot + middle, row * plot + middle};
@@ -42,7 +44,9 @@ class Planner {
     plan += fmt::format("map = \"\"\"\n{}\n\"\"\"\n\n[legend]\n", fmt::join(rows_, "\n"));
     plan += fmt::format("E = {{ floor = {} }}\n", floors_y[first_floor]);
     plan += "v = { kind = \"ramp\" }\ns = { kind = \"stair\" }\n\"+\" = { kind = \"door\" }\n";
-    plan += "V = { kind = \"ramp\", runs = \"north-south\" }\nS = { kind = \"stair\", runs = \"north-south\" }\n";
+    plan +=
+        "V = { kind = \"ramp\", runs = \"north-south\" }\nS = { kind = \"stair\", runs = "
+        "\"north-south\" }\n";
     for (size_t i = 0; i < floors_y.size(); ++i) {
       plan += fmt::format("{} = {{ floor = {} }}\n", symbol(i, false), floors_y[i]);
       plan += fmt::format("{} = {{ floor = {}, round = true }}\n", symbol(i, true), floors_y[i]);
@@ -51,7 +55,9 @@ class Planner {
   }
 
  private:
-  static char symbol(size_t floor, bool round) { return static_cast<char>((round ? 'a' : '0') + floor); }
+  static char symbol(size_t floor, bool round) {
+    return static_cast<char>((round ? 'a' : '0') + floor);
+  }
   static size_t floor_index(char symbol) { return symbol - (symbol >= 'a' ? 'a' : '0'); }
   char& at(Cell cell) { return rows_[cell.row][cell.column]; }
   size_t any_floor() { return random_.whole(0, floors_y.size() - 1); }
@@ -77,7 +83,8 @@ class Planner {
     }
     if (first.column == centre.column - 2 && last.row - centre.row >= 2 && random_.chance(0.4)) {
       at({centre.column - 1, centre.row + 1}) = '#';  // A pillar, with a bend round it.
-      if (last.row - centre.row == 3) fill({first.column, last.row}, {centre.column - 1, last.row}, '#');
+      if (last.row - centre.row == 3)
+        fill({first.column, last.row}, {centre.column - 1, last.row}, '#');
     }
     if (first.column == centre.column - 2 && first.row == centre.row - 2 && random_.chance(0.8)) {
       props_ += fmt::format("\n[[prop]]\nkind = \"{}\"\n", random_.pick(furniture_names));
@@ -113,6 +120,8 @@ class Planner {
 
 }  // namespace
 
-std::string random_plan(uint64_t seed, int across, int down) { return Planner(seed, across, down).text(); }
+std::string random_plan(uint64_t seed, int across, int down) {
+  return Planner(seed, across, down).text();
+}
 
 }  // namespace snag

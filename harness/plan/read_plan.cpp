@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-
 #include <sstream>
 
 #include "harness/core/text.hpp"
@@ -49,7 +48,8 @@ std::vector<MapRow> read_map(const std::string& text, const Toml& map) {
   for (std::string line; std::getline(lines, line); source = {source.file, source.line + 1, 1}) {
     rows.push_back({source, characters_of(line)});
     if (std::max(rows.size(), rows.back().symbols.size()) > max_squares_a_side)
-      throw InputError(source, fmt::format("expected at most {} squares a side", max_squares_a_side));
+      throw InputError(source,
+                       fmt::format("expected at most {} squares a side", max_squares_a_side));
   }
   return rows;
 }
@@ -112,7 +112,8 @@ Camera read_shot(const Toml& table) {
   table.allow({"caption", "from", "to", "fov", "size"});
   const Vec3 from = table.require("from").vec3(position_range);
   const Vec3 to = table.require("to").vec3(position_range);
-  if (glm::distance(from, to) < 1e-3) table.require("to").fail("expected a point other than 'from'");
+  if (glm::distance(from, to) < 1e-3)
+    table.require("to").fail("expected a point other than 'from'");
   Camera camera = camera_towards(table.require("caption").text(), from, to);
   if (const auto fov = table.find("fov")) camera.fov_y = radians(fov->number({5, 140}));
   if (const auto size = table.find("size")) {
@@ -139,9 +140,13 @@ Damage read_damage(const Toml& table) {
                 .material = read_text(table, "material"),
                 .kind = read_text(table, "kind")};
   if (const auto by = table.find("by")) damage.by_m = by->vec3(position_range);
-  if (const auto role = table.find("role")) damage.role = static_cast<Role>(role->choice(role_names));
-  if (const auto shape = table.find("shape")) damage.shape = static_cast<Damage::StandIn>(shape->choice({"box", "card", "projected", "one-trunk"}));
-  if (damage.shape && *damage.shape <= Damage::StandIn::card) damage.size_m = table.require("size").vec3({0, 100});
+  if (const auto role = table.find("role"))
+    damage.role = static_cast<Role>(role->choice(role_names));
+  if (const auto shape = table.find("shape"))
+    damage.shape =
+        static_cast<Damage::StandIn>(shape->choice({"box", "card", "projected", "one-trunk"}));
+  if (damage.shape && *damage.shape <= Damage::StandIn::card)
+    damage.size_m = table.require("size").vec3({0, 100});
   return damage;
 }
 
@@ -162,28 +167,35 @@ Expectation read_expectation(const Toml& table) {
 std::vector<std::string> variant_names(const std::string& text, const Path& file) {
   std::vector<std::string> names;
   for (const auto& [name, table] : Toml::parse(text, file.string()).entries("variant")) {
-    if (name.empty() || name.find_first_of("/\\@") != std::string::npos) table.fail("expected a variant's name without '/', '\\' or '@'");
+    if (name.empty() || name.find_first_of("/\\@") != std::string::npos)
+      table.fail("expected a variant's name without '/', '\\' or '@'");
     std::ignore = table.find("");  // It must be a table.
     names.push_back(name);
   }
   return names;
 }
 
-Plan read_plan(const std::string& text, const Path& file, const Kinds& kinds, const std::string& variant) {
-  if (const auto names = variant_names(text, file); !variant.empty() && std::ranges::count(names, variant) == 0)
-    throw InputError({file.string()}, fmt::format("unknown variant '{}'; {}", variant, suggestion(variant, names)));
+Plan read_plan(const std::string& text, const Path& file, const Kinds& kinds,
+               const std::string& variant) {
+  if (const auto names = variant_names(text, file);
+      !variant.empty() && std::ranges::count(names, variant) == 0)
+    throw InputError({file.string()},
+                     fmt::format("unknown variant '{}'; {}", variant, suggestion(variant, names)));
   const Toml root = Toml::parse(text, file.string(), variant);
   root.allow_format(1);
-  std::vector<std::string> keys{"format", "theme", "square", "height", "steps", "stair_edging", "curved_corners", "map",
-              "legend", "prop", "shot", "frame", "kinds", "damage", "expect", "variant"};
+  std::vector<std::string> keys{
+      "format", "theme", "square", "height", "steps", "stair_edging", "curved_corners", "map",
+      "legend", "prop",  "shot",   "frame",  "kinds", "damage",       "expect",         "variant"};
   keys.insert(keys.end(), showcase_keys.begin(), showcase_keys.end());
   root.allow(keys);
   Plan plan{.file = file, .kinds = kinds};
-  if (const auto theme = root.find("theme")) plan.theme = theme_names()[theme->choice(theme_names())];
+  if (const auto theme = root.find("theme"))
+    plan.theme = theme_names()[theme->choice(theme_names())];
   root.read("square", plan.square_m, {1, 8});
   root.read("height", plan.height_m, height_range);
   root.read("curved_corners", plan.curved_corners);
-  if (const auto value = root.find("steps")) plan.smooth_steps = value->choice({"smooth", "sharp"}) == 0;
+  if (const auto value = root.find("steps"))
+    plan.smooth_steps = value->choice({"smooth", "sharp"}) == 0;
   if (const auto value = root.find("stair_edging"))
     plan.stepped_edging = value->choice({"slope", "steps"}) == 1;
 
@@ -205,7 +217,8 @@ Plan read_plan(const std::string& text, const Path& file, const Kinds& kinds, co
   for (const Toml& table : root.list("frame")) plan.framings.push_back(read_framing(table));
   if (const auto table = root.find("kinds")) read_kinds(*table, plan.kinds);
   for (const Toml& table : root.list("damage")) plan.damage.push_back(read_damage(table));
-  for (const Toml& table : root.list("expect")) plan.expectations.push_back(read_expectation(table));
+  for (const Toml& table : root.list("expect"))
+    plan.expectations.push_back(read_expectation(table));
   return plan;
 }
 

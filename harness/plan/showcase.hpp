@@ -15,7 +15,8 @@ using Palette = std::map<std::string, Vec3>;
 enum class Shape { box, board, rod, die, plane, text, layered_text, flat_text };
 
 /// In the order of Shape.
-inline const std::vector<std::string> shape_names{"box", "board", "rod", "die", "plane", "text", "layered-text", "flat-text"};
+inline const std::vector<std::string> shape_names{"box",   "board", "rod",          "die",
+                                                  "plane", "text",  "layered-text", "flat-text"};
 
 /// One part; `repeat` has already been unrolled.
 struct PartSpec {
@@ -65,7 +66,8 @@ struct Showcase {
   std::map<std::string, SignTheme> sign_themes;
 };
 
-inline const std::vector<std::string> showcase_keys{"palette", "material", "part", "light", "air", "sign", "sign_theme"};
+inline const std::vector<std::string> showcase_keys{"palette", "material", "part",      "light",
+                                                    "air",     "sign",     "sign_theme"};
 
 /// Reads the keys above from a plan's root. Throws InputError.
 [[nodiscard]] Showcase read_showcase(const Toml& root, const std::string& theme);

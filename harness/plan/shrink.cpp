@@ -29,9 +29,11 @@ Draft draft_of(const std::string& text) {
   Lines* into = &draft.head;
   std::istringstream lines(text);
   for (std::string line; std::getline(lines, line);) {
-    const bool has_quotes = line.find(R"(""")") != std::string::npos || line.find("'''") != std::string::npos;
+    const bool has_quotes =
+        line.find(R"(""")") != std::string::npos || line.find("'''") != std::string::npos;
     if (has_quotes && into == &draft.map) into = &draft.tail;
-    if (into == &draft.tail && !line.starts_with('[') && !into->empty() && into->back().starts_with("[["))
+    if (into == &draft.tail && !line.starts_with('[') && !into->empty() &&
+        into->back().starts_with("[["))
       into->back() += "\n" + line;
     else
       into->push_back(line);
@@ -42,13 +44,15 @@ Draft draft_of(const std::string& text) {
 
 class Shrinker {
  public:
-  Shrinker(const std::string& text, const std::function<bool(const std::string&)>& still_fails) : best_(draft_of(text)), still_fails_(still_fails) {}
+  Shrinker(const std::string& text, const std::function<bool(const std::string&)>& still_fails)
+      : best_(draft_of(text)), still_fails_(still_fails) {}
 
   std::string run() {
     for (std::string before; before != best_.text();) {
       before = best_.text();
       drop_lines(&Draft::tail);
-      for (size_t side = std::max(width(), best_.map.size()) / 2; side > 0; side /= 2) fill_blocks(side);
+      for (size_t side = std::max(width(), best_.map.size()) / 2; side > 0; side /= 2)
+        fill_blocks(side);
       drop_lines(&Draft::map);
       for (size_t column = width(); column-- > 0;)
         attempt([&](Draft& draft) {
@@ -60,7 +64,9 @@ class Shrinker {
   }
 
  private:
-  [[nodiscard]] size_t width() const { return best_.map.empty() ? 0 : std::ranges::max(best_.map, {}, &std::string::size).size(); }
+  [[nodiscard]] size_t width() const {
+    return best_.map.empty() ? 0 : std::ranges::max(best_.map, {}, &std::string::size).size();
+  }
 
   void attempt(const std::function<void(Draft&)>& edit) {
     Draft draft = best_;
@@ -71,7 +77,9 @@ class Shrinker {
   void drop_lines(Lines Draft::*section) {
     for (size_t i = (best_.*section).size(); i-- > 0;) {
       if (!(best_.*section)[i].starts_with("format"))
-        attempt([&](Draft& draft) { (draft.*section).erase((draft.*section).begin() + static_cast<std::ptrdiff_t>(i)); });
+        attempt([&](Draft& draft) {
+          (draft.*section).erase((draft.*section).begin() + static_cast<std::ptrdiff_t>(i));
+        });
     }
   }
 
@@ -80,7 +88,8 @@ class Shrinker {
       for (size_t left = 0; left < width(); left += side)
         attempt([&](Draft& draft) {
           for (size_t y = top; y < std::min(top + side, draft.map.size()); ++y) {
-            for (size_t x = left; x < std::min(left + side, draft.map[y].size()); ++x) draft.map[y][x] = '#';
+            for (size_t x = left; x < std::min(left + side, draft.map[y].size()); ++x)
+              draft.map[y][x] = '#';
           }
         });
     }
@@ -92,7 +101,8 @@ class Shrinker {
 
 }  // namespace
 
-std::string shrink_plan(const std::string& text, const std::function<bool(const std::string&)>& still_fails) {
+std::string shrink_plan(const std::string& text,
+                        const std::function<bool(const std::string&)>& still_fails) {
   return Shrinker(text, still_fails).run();
 }
 

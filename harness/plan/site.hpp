@@ -16,18 +16,22 @@ struct Footprint {
   double yaw = 0;
 
   /// Its own X (0) or Z (1) direction.
-  [[nodiscard]] Vec2 axis(int index) const { return index == 0 ? heading(-yaw) : facing_of(heading(-yaw)); }
+  [[nodiscard]] Vec2 axis(int index) const {
+    return index == 0 ? heading(-yaw) : facing_of(heading(-yaw));
+  }
   [[nodiscard]] Vec2 at(double x, double z) const {
     return centre + axis(0) * (x * half_m.x) + axis(1) * (z * half_m.y);
   }
   /// How far it reaches from its centre along `direction`.
   [[nodiscard]] double reach_m(const Vec2& direction) const {
-    return std::abs(glm::dot(axis(0), direction)) * half_m.x + std::abs(glm::dot(axis(1), direction)) * half_m.y;
+    return std::abs(glm::dot(axis(0), direction)) * half_m.x +
+           std::abs(glm::dot(axis(1), direction)) * half_m.y;
   }
   [[nodiscard]] bool overlaps(const Footprint& other) const {
-    return std::ranges::all_of(std::array{axis(0), axis(1), other.axis(0), other.axis(1)}, [&](const Vec2& way) {
-      return std::abs(glm::dot(centre - other.centre, way)) < reach_m(way) + other.reach_m(way);
-    });
+    return std::ranges::all_of(
+        std::array{axis(0), axis(1), other.axis(0), other.axis(1)}, [&](const Vec2& way) {
+          return std::abs(glm::dot(centre - other.centre, way)) < reach_m(way) + other.reach_m(way);
+        });
   }
 };
 
@@ -67,10 +71,13 @@ void do_damage(const Damage& damage, Level& level);
 
 [[nodiscard]] DoorwaySpec doorway_of(const Site& site, const Square& square);
 /// Warns of any character of `text` that the font lacks.
-[[nodiscard]] const Font& font_for(Site& site, const std::string& name, const std::string& text, const Source& source);
-[[nodiscard]] MaterialId sign_face_material(Site& site, const SignSpec& spec, const std::string& theme, const Source& source);
+[[nodiscard]] const Font& font_for(Site& site, const std::string& name, const std::string& text,
+                                   const Source& source);
+[[nodiscard]] MaterialId sign_face_material(Site& site, const SignSpec& spec,
+                                            const std::string& theme, const Source& source);
 
 /// Throws InputError at `source` where `level` has no such material.
-[[nodiscard]] MaterialId material_named(const Level& level, const std::string& name, const Source& source);
+[[nodiscard]] MaterialId material_named(const Level& level, const std::string& name,
+                                        const Source& source);
 
 }  // namespace snag

@@ -26,14 +26,16 @@ constexpr std::array<ThemeColours, 6> palettes{{
 // clang-format on
 
 Material plain(const char* name, unsigned colour, double roughness) {
-  return {.name = name, .colour = glm::convertSRGBToLinear(from_hex(colour)), .roughness = roughness};
+  return {
+      .name = name, .colour = glm::convertSRGBToLinear(from_hex(colour)), .roughness = roughness};
 }
 
-Material patterned(const char* name, unsigned colour, double roughness, Image (*pattern)(const Vec3&)) {
+Material patterned(const char* name, unsigned colour, double roughness,
+                   Image (*pattern)(const Vec3&)) {
   return {.name = name,
           .colour = Vec3(1),
           .roughness = roughness,
-          .texture = std::make_shared<Texture>(colour,[=] { return pattern(from_hex(colour)); })};
+          .texture = std::make_shared<Texture>(colour, [=] { return pattern(from_hex(colour)); })};
 }
 
 std::vector<Material> materials_of(const ThemeColours& palette) {

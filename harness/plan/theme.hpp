@@ -11,7 +11,19 @@ namespace snag {
 /// Where each of a theme's materials stands in a built level.
 namespace paint {
 enum : MaterialId {
-  wall, wall_band, band, rim, floor, ceiling, concrete, frame, door, wood, metal, vat, lamp
+  wall,
+  wall_band,
+  band,
+  rim,
+  floor,
+  ceiling,
+  concrete,
+  frame,
+  door,
+  wood,
+  metal,
+  vat,
+  lamp
 };
 }  // namespace paint
 

@@ -8,7 +8,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const std::vector<std::string> level_keys{"scale", "up", "start", "open_sky", "skip", "player", "roles", "kinds", "opening", "shaders", "checks", "frame"};
+const std::vector<std::string> level_keys{"scale",   "up",      "start",  "open_sky",
+                                          "skip",    "player",  "roles",  "kinds",
+                                          "opening", "shaders", "checks", "frame"};
 
 void read_player(const Toml& table, Player& player) {
   table.allow({"radius", "height", "step", "slope", "spots"});
@@ -22,7 +24,8 @@ void read_player(const Toml& table, Player& player) {
 void read_level_keys(const Toml& table, std::vector<std::string> other_keys, Config& config) {
   other_keys.insert(other_keys.end(), level_keys.begin(), level_keys.end());
   table.allow(other_keys);
-  if (const auto scale = table.find("scale")) config.import.metres_per_unit = scale->number({1e-6, 1e6});
+  if (const auto scale = table.find("scale"))
+    config.import.metres_per_unit = scale->number({1e-6, 1e6});
   if (const auto axis = table.find("up")) config.import.z_up = axis->choice({"y", "z"}) == 1;
   if (const auto start = table.find("start")) config.start = start->vec3();
   table.read("open_sky", config.open_sky);
@@ -30,7 +33,9 @@ void read_level_keys(const Toml& table, std::vector<std::string> other_keys, Con
   if (const auto kinds = table.find("kinds")) read_kinds(*kinds, config.kinds);
   if (const auto roles = table.find("roles")) roles->allow(role_names);
   for (const auto& [name, patterns] : table.entries("roles")) {
-    auto& known = config.import.roles[static_cast<Role>(std::ranges::find(role_names, name) - role_names.begin())];
+    auto& known =
+        config.import
+            .roles[static_cast<Role>(std::ranges::find(role_names, name) - role_names.begin())];
     for (const std::string& pattern : patterns.texts()) known.push_back(pattern);
   }
   for (const Toml& opening : table.list("opening")) {
@@ -44,7 +49,9 @@ void read_level_keys(const Toml& table, std::vector<std::string> other_keys, Con
   for (const auto& entry : table.entries("checks")) config.checks.push_back(entry);
 }
 
-Path absolute_path(const Path& path) { return fs::absolute(path.empty() ? "." : path).lexically_normal(); }
+Path absolute_path(const Path& path) {
+  return fs::absolute(path.empty() ? "." : path).lexically_normal();
+}
 
 std::optional<Path> nearest_settings(const Path& level) {
   for (Path folder = absolute_path(level).parent_path();; folder = folder.parent_path()) {
@@ -61,12 +68,14 @@ std::optional<Path> nearest_settings(const Path& level) {
 Waiver read_waiver(const Toml& table) {
   table.allow({"reason", "expires", "id", "check", "part", "path"});
   Waiver waiver{table.source(), table.require("reason").text()};
-  if (waiver.reason.find_first_not_of(" \t") == std::string::npos) table.require("reason").fail("expected a reason");
+  if (waiver.reason.find_first_not_of(" \t") == std::string::npos)
+    table.require("reason").fail("expected a reason");
   if (const auto expires = table.find("expires")) waiver.expires = expires->date();
   waiver.id = table.text_or("id");
   waiver.check = table.text_or("check");
   waiver.part = table.text_or("part");
-  if (waiver.id.empty() && waiver.check.empty()) table.fail("expected 'id' or 'check', to say what is waived");
+  if (waiver.id.empty() && waiver.check.empty())
+    table.fail("expected 'id' or 'check', to say what is waived");
   return waiver;
 }
 
@@ -75,7 +84,8 @@ std::string path_in_project(const Config& config, const Path& level) {
 }
 
 Config config_for(const Path& level, const Overrides& overrides, const std::string& variant) {
-  Config config{.file = nearest_settings(overrides.settings_from.empty() ? level : overrides.settings_from)};
+  Config config{
+      .file = nearest_settings(overrides.settings_from.empty() ? level : overrides.settings_from)};
   config.root = config.file.value_or(level).parent_path();
   if (config.root.empty()) config.root = ".";
   config.import.project = overrides.settings_from.empty() ? config.root : level.parent_path();
@@ -86,11 +96,14 @@ Config config_for(const Path& level, const Overrides& overrides, const std::stri
     root.allow_format(1);
     read_level_keys(root, {"format", "level", "exclude", "waive", "plugins", "references"}, config);
     if (const auto exclude = root.find("exclude")) config.exclude = exclude->texts();
-    if (const auto folder = root.find("references")) config.references = (config.root / folder->text()).lexically_normal();
-    for (const Toml& plugin : root.list("plugins")) config.plugins.push_back(absolute_path(config.root / plugin.text()));
+    if (const auto folder = root.find("references"))
+      config.references = (config.root / folder->text()).lexically_normal();
+    for (const Toml& plugin : root.list("plugins"))
+      config.plugins.push_back(absolute_path(config.root / plugin.text()));
     const std::string path = path_in_project(config, level);
     const auto applies = [&](const Toml& patterns) {
-      return matches_any(patterns.texts(), path) || (!variant.empty() && matches_any(patterns.texts(), path + "@" + variant));
+      return matches_any(patterns.texts(), path) ||
+             (!variant.empty() && matches_any(patterns.texts(), path + "@" + variant));
     };
     for (const Toml& table : root.list("level")) {
       Config unused;  // A mistake is an error even in the settings of another level.
@@ -98,7 +111,8 @@ Config config_for(const Path& level, const Overrides& overrides, const std::stri
     }
     for (const Toml& table : root.list("waive")) {
       const Waiver waiver = read_waiver(table);
-      if (const auto patterns = table.find("path"); !patterns || applies(*patterns)) config.waivers.push_back(waiver);
+      if (const auto patterns = table.find("path"); !patterns || applies(*patterns))
+        config.waivers.push_back(waiver);
     }
   }
   if (overrides.metres_per_unit) config.import.metres_per_unit = overrides.metres_per_unit;

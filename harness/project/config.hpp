@@ -46,7 +46,8 @@ struct Config {
 };
 
 /// Reads the nearest snag.toml at or above `level`, if there is one. Throws InputError.
-[[nodiscard]] Config config_for(const Path& level, const Overrides& overrides = {}, const std::string& variant = "");
+[[nodiscard]] Config config_for(const Path& level, const Overrides& overrides = {},
+                                const std::string& variant = "");
 
 [[nodiscard]] Waiver read_waiver(const Toml& table);
 

@@ -14,9 +14,11 @@ namespace snag {
 void put_in_baseline(Results& baseline, const std::string& key, const SceneResult& scene);
 
 /// Marks the findings that are in the baseline, and no worse than they were, as known.
-void apply_baseline(const Results& baseline, const Config& config, const std::string& key, SceneResult& scene);
+void apply_baseline(const Results& baseline, const Config& config, const std::string& key,
+                    SceneResult& scene);
 
 /// Marks waived findings, and notes in `scene` how each waiver fared. `today` is YYYY-MM-DD.
-void apply_waivers(const std::vector<Waiver>& waivers, const std::string& today, SceneResult& scene);
+void apply_waivers(const std::vector<Waiver>& waivers, const std::string& today,
+                   SceneResult& scene);
 
 }  // namespace snag

@@ -34,14 +34,17 @@ std::vector<Path> files_under(const Path& folder) {
       return false;  // It is reported with the scene.
     }
   });
-  if (files.empty()) throw InputError({folder.string()}, "there is no plan (*.plan.toml) or level (.glb, .gltf, .obj) in this folder");
+  if (files.empty())
+    throw InputError({folder.string()},
+                     "there is no plan (*.plan.toml) or level (.glb, .gltf, .obj) in this folder");
   std::ranges::sort(files);
   return files;
 }
 
 std::string stem_of(const Path& path) {
   const std::string name = path.filename().string();
-  return is_plan_file(path) ? name.substr(0, name.size() - plan_ending.size()) : path.stem().string();
+  return is_plan_file(path) ? name.substr(0, name.size() - plan_ending.size())
+                            : path.stem().string();
 }
 
 std::vector<std::string> variants_of(const Path& path) {
@@ -63,14 +66,17 @@ SceneFile split_variant(const Path& path) {
 void attach_shaders(Level& level, const Config& config) {
   for (const auto& [pattern, file] : config.shaders) {
     for (Material& material : level.materials) {
-      if (matches(pattern, material.name)) attach_shader(material, file.source(), file.text(), config.root);
+      if (matches(pattern, material.name))
+        attach_shader(material, file.source(), file.text(), config.root);
     }
   }
 }
 
 }  // namespace
 
-bool is_plan_file(const Path& path) { return lower_case(path.filename().string()).ends_with(plan_ending); }
+bool is_plan_file(const Path& path) {
+  return lower_case(path.filename().string()).ends_with(plan_ending);
+}
 
 std::vector<SceneFile> find_scenes(const std::vector<Path>& paths) {
   std::vector<Path> files;
@@ -88,7 +94,8 @@ std::vector<SceneFile> find_scenes(const std::vector<Path>& paths) {
     const auto [file, unnamed, asked] = split_variant(given);
     const std::string name = stems[stem_of(given)] > 1 ? file.generic_string() : stem_of(file);
     if (asked.empty()) scenes.push_back({file, name});
-    for (const std::string& variant : asked.empty() ? variants_of(file) : std::vector{asked}) scenes.push_back({file, fmt::format("{}@{}", name, variant), variant});
+    for (const std::string& variant : asked.empty() ? variants_of(file) : std::vector{asked})
+      scenes.push_back({file, fmt::format("{}@{}", name, variant), variant});
   }
   return scenes;
 }
@@ -100,15 +107,20 @@ bool scene_exists(const Path& path) {
 }
 
 Level load_level(const SceneFile& scene, const Config& config) {
-  const auto read_model = [&](const Path& model) { return import_level(model, {.metres_per_unit = 1, .project = config.root}); };
-  Level level = is_plan_file(scene.path)
-                    ? build_level(read_plan(read_file(scene.path), scene.path, config.kinds, scene.variant), {config.player, config.root, read_model})
-                    : import_level(scene.path, config.import);
+  const auto read_model = [&](const Path& model) {
+    return import_level(model, {.metres_per_unit = 1, .project = config.root});
+  };
+  Level level =
+      is_plan_file(scene.path)
+          ? build_level(read_plan(read_file(scene.path), scene.path, config.kinds, scene.variant),
+                        {config.player, config.root, read_model})
+          : import_level(scene.path, config.import);
   if (!is_plan_file(scene.path)) {
     level.player = config.player;
     level.kinds.declared_by_project = config.kinds.declared_by_project;
     for (const auto& [kind, footing] : config.kinds.footings) {
-      if (!Kinds().footings.contains(kind) || Kinds().footings.at(kind) != footing) level.kinds.footings[kind] = footing;
+      if (!Kinds().footings.contains(kind) || Kinds().footings.at(kind) != footing)
+        level.kinds.footings[kind] = footing;
     }
   }
   const Mat4 level_from_file = level.space.level_from_file();
@@ -118,7 +130,10 @@ Level load_level(const SceneFile& scene, const Config& config) {
     Box own;
     own.add(transformed(level_from_file, box.min));
     own.add(transformed(level_from_file, box.max));
-    level.parts.push_back({.name = "opening", .role = Role::opening, .source = {config.file.value_or("").string()}, .mesh = make_box(own, 0)});
+    level.parts.push_back({.name = "opening",
+                           .role = Role::opening,
+                           .source = {config.file.value_or("").string()},
+                           .mesh = make_box(own, 0)});
   }
   attach_shaders(level, config);
   level.framings.insert(level.framings.end(), config.framings.begin(), config.framings.end());
@@ -132,8 +147,16 @@ std::string scene_key(const SceneFile& scene, const Config& config) {
 std::string folder_name(const std::string& name) {
   constexpr size_t longest = 60;
   std::string safe = name.substr(name.size() - std::min(name.size(), longest));
-  std::ranges::replace_if(safe, [](char c) { return std::string_view("abcdefghijklmnopqrstuvwxyz0123456789-_@").find(c) == std::string_view::npos && (c < 'A' || c > 'Z'); }, '-');
-  return safe == name && !safe.empty() ? safe : fmt::format("{}-{:08x}", safe, stable_hash(name) >> 32U);
+  std::ranges::replace_if(
+      safe,
+      [](char c) {
+        return std::string_view("abcdefghijklmnopqrstuvwxyz0123456789-_@").find(c) ==
+                   std::string_view::npos &&
+               (c < 'A' || c > 'Z');
+      },
+      '-');
+  return safe == name && !safe.empty() ? safe
+                                       : fmt::format("{}-{:08x}", safe, stable_hash(name) >> 32U);
 }
 
 }  // namespace snag

@@ -14,7 +14,8 @@ struct SceneFile {
 [[nodiscard]] bool is_plan_file(const Path& path);
 
 /// The files named, and the plans and levels under the folders named, in a stable order. Hidden
-/// folders, reports and what snag.toml excludes are passed over. Throws InputError for an empty folder.
+/// folders, reports and what snag.toml excludes are passed over. Throws InputError for an empty
+/// folder.
 [[nodiscard]] std::vector<SceneFile> find_scenes(const std::vector<Path>& paths);
 
 /// Whether there is such a file or, for "PLAN@VARIANT", such a variant.
@@ -23,7 +24,8 @@ struct SceneFile {
 /// Builds or imports a scene, with its settings applied. Throws InputError.
 [[nodiscard]] Level load_level(const SceneFile& scene, const Config& config);
 
-/// What a scene's references, baseline and waivers know it by: its path in the project, and variant.
+/// What a scene's references, baseline and waivers know it by: its path in the project, and
+/// variant.
 [[nodiscard]] std::string scene_key(const SceneFile& scene, const Config& config);
 
 /// A scene's name as one safe file name, which no other name shares.

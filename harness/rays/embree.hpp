@@ -27,7 +27,8 @@ inline RTCIntersectArguments arguments(Context& context, RTCFilterFunctionN filt
   if (filter != nullptr) result.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
   return result;
 }
-inline void intersect(RTCScene scene, Context& context, RTCFilterFunctionN filter, RTCRayHit& query) {
+inline void intersect(RTCScene scene, Context& context, RTCFilterFunctionN filter,
+                      RTCRayHit& query) {
   auto options = arguments(context, filter);
   rtcIntersect1(scene, &query, &options);
 }
@@ -41,7 +42,8 @@ inline void intersect(RTCScene scene, const int* valid, RTCRayHit16& query) {
 using Context = RTCIntersectContext;
 inline constexpr RTCSceneFlags filter_flag = RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION;
 
-inline void intersect(RTCScene scene, Context& context, RTCFilterFunctionN filter, RTCRayHit& query) {
+inline void intersect(RTCScene scene, Context& context, RTCFilterFunctionN filter,
+                      RTCRayHit& query) {
   rtcInitIntersectContext(&context);
   context.filter = filter;
   rtcIntersect1(scene, &context, &query);
@@ -57,9 +59,14 @@ inline void intersect(RTCScene scene, const int* valid, RTCRayHit16& query) {
 inline RTCRayHit query_for(const Ray& ray) {
   const glm::vec3 origin(ray.origin);
   const glm::vec3 direction(ray.direction);
-  return {.ray = {.org_x = origin.x, .org_y = origin.y, .org_z = origin.z,
-                  .dir_x = direction.x, .dir_y = direction.y, .dir_z = direction.z,
-                  .tfar = static_cast<float>(ray.length), .mask = ~0U},
+  return {.ray = {.org_x = origin.x,
+                  .org_y = origin.y,
+                  .org_z = origin.z,
+                  .dir_x = direction.x,
+                  .dir_y = direction.y,
+                  .dir_z = direction.z,
+                  .tfar = static_cast<float>(ray.length),
+                  .mask = ~0U},
           .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
 }
 

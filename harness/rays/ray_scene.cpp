@@ -33,7 +33,8 @@ struct RayScene::Context : embree::Context {
 
   static void filter(const RTCFilterFunctionNArguments* query) {
     if (!static_cast<const Context*>(query->context)
-             ->accepts(rtcGetRayFromRayN(query->ray, query->N, 0), rtcGetHitFromHitN(query->hit, query->N, 0)))
+             ->accepts(rtcGetRayFromRayN(query->ray, query->N, 0),
+                       rtcGetHitFromHitN(query->hit, query->N, 0)))
       query->valid[0] = 0;
   }
 };
@@ -42,7 +43,8 @@ RayScene::RayScene(const Level& level, const FaceFilter& wanted) {
   for (const Part& part : level.parts) {
     for (uint32_t i = 0; i < part.mesh.size(); ++i) {
       const Material& material = level.materials[part.mesh.materials[i]];
-      const Face face{&part, &material, i, part.drawn() ? material.double_sided : part.role == Role::opening};
+      const Face face{&part, &material, i,
+                      part.drawn() ? material.double_sided : part.role == Role::opening};
       if (!wanted(face)) continue;
       const Triangle triangle = face.triangle();
       if (triangle.area() < 1e-14) continue;
@@ -50,8 +52,10 @@ RayScene::RayScene(const Level& level, const FaceFilter& wanted) {
       bounds_.add(triangle.bounds());
     }
   }
-  embree_ = std::make_unique<Embree>(Embree{{embree::make_scene(device(), faces_, embree::filter_flag), rtcReleaseScene}});
-  if (rtcGetDeviceError(device()) != RTC_ERROR_NONE) throw std::runtime_error("Embree could not build the scene");
+  embree_ = std::make_unique<Embree>(
+      Embree{{embree::make_scene(device(), faces_, embree::filter_flag), rtcReleaseScene}});
+  if (rtcGetDeviceError(device()) != RTC_ERROR_NONE)
+    throw std::runtime_error("Embree could not build the scene");
 }
 
 RayScene::~RayScene() = default;
@@ -70,7 +74,8 @@ std::optional<Hit> RayScene::cast(const Ray& ray, Side side, const FaceFilter& w
   if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
   const Vec3 normal = glm::normalize(Vec3(query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z));
   const bool behind = glm::dot(normal, ray.direction) > 0;
-  return Hit{&faces_[query.hit.primID], query.ray.tfar, ray.at(query.ray.tfar), behind ? -normal : normal, behind};
+  return Hit{&faces_[query.hit.primID], query.ray.tfar, ray.at(query.ray.tfar),
+             behind ? -normal : normal, behind};
 }
 
 std::optional<Hit> RayScene::first_hit(const Ray& ray, const FaceFilter& wanted) const {
@@ -81,11 +86,14 @@ std::optional<Hit> RayScene::first_shown(const Ray& ray, const FaceFilter& wante
   return cast(ray, Side::front, wanted);
 }
 
-std::optional<Hit> RayScene::first_hiding(const Ray& ray) const { return cast(ray, Side::back, {}); }
+std::optional<Hit> RayScene::first_hiding(const Ray& ray) const {
+  return cast(ray, Side::back, {});
+}
 
 // A back-face filter would cost a quarter of the packet's speed, so the few rays that meet a back
 // face are cast again alone.
-RayScene::Distances RayScene::first_shown(const Origins& origins, const glm::vec3& direction) const {
+RayScene::Distances RayScene::first_shown(const Origins& origins,
+                                          const glm::vec3& direction) const {
   constexpr float missed = std::numeric_limits<float>::infinity();
   alignas(64) std::array<int, packet_size> valid;
   RTCRayHit16 query;
@@ -108,7 +116,9 @@ RayScene::Distances RayScene::first_shown(const Origins& origins, const glm::vec
   Distances distances;
   int backs = 0;
   const auto behind = [&](size_t i) {
-    return query.hit.Ng_x[i] * direction.x + query.hit.Ng_y[i] * direction.y + query.hit.Ng_z[i] * direction.z > 0;
+    return query.hit.Ng_x[i] * direction.x + query.hit.Ng_y[i] * direction.y +
+               query.hit.Ng_z[i] * direction.z >
+           0;
   };
   for (size_t i = 0; i < packet_size; ++i) {
     distances[i] = query.ray.tfar[i];
@@ -122,7 +132,8 @@ RayScene::Distances RayScene::first_shown(const Origins& origins, const glm::vec
   return distances;
 }
 
-void RayScene::search(const Vec3& point, double radius_m, const std::function<double(const Face&)>& visit) const {
+void RayScene::search(const Vec3& point, double radius_m,
+                      const std::function<double(const Face&)>& visit) const {
   struct Search {
     const Face* faces;
     const std::function<double(const Face&)>& visit;
@@ -131,12 +142,14 @@ void RayScene::search(const Vec3& point, double radius_m, const std::function<do
   // The query is in single precision, so it is made a little wider than asked.
   Search state{faces_.data(), visit, static_cast<float>(1e-6 * (1 + glm::length(point)))};
   const glm::vec3 centre(point);
-  RTCPointQuery query{centre.x, centre.y, centre.z, 0, static_cast<float>(radius_m) + state.slack_m};
+  RTCPointQuery query{centre.x, centre.y, centre.z, 0,
+                      static_cast<float>(radius_m) + state.slack_m};
   RTCPointQueryContext context;
   rtcInitPointQueryContext(&context);
   const auto found = [](RTCPointQueryFunctionArguments* arguments) {
     const auto& search = *static_cast<Search*>(arguments->userPtr);
-    const float radius = static_cast<float>(search.visit(search.faces[arguments->primID])) + search.slack_m;
+    const float radius =
+        static_cast<float>(search.visit(search.faces[arguments->primID])) + search.slack_m;
     return std::exchange(arguments->query->radius, radius) != radius;
   };
   rtcPointQuery(embree_->scene.get(), &query, &context, found, &state);
@@ -150,7 +163,8 @@ void RayScene::for_each_in(const Box& box, const std::function<void(const Face&)
   });
 }
 
-std::optional<Nearest> RayScene::nearest(const Vec3& point, double reach_m, const FaceFilter& wanted) const {
+std::optional<Nearest> RayScene::nearest(const Vec3& point, double reach_m,
+                                         const FaceFilter& wanted) const {
   std::optional<Nearest> best;
   search(point, reach_m, [&](const Face& face) {
     if (wanted && !wanted(face)) return reach_m;

@@ -92,7 +92,8 @@ class RayScene {
 
   [[nodiscard]] std::optional<Hit> cast(const Ray& ray, Side side, const FaceFilter& wanted) const;
   /// Calls `visit` with faces that may lie within a radius of `point`. It returns the radius anew.
-  void search(const Vec3& point, double radius_m, const std::function<double(const Face&)>& visit) const;
+  void search(const Vec3& point, double radius_m,
+              const std::function<double(const Face&)>& visit) const;
 
   std::vector<Face> faces_;
   Box bounds_;

@@ -13,7 +13,8 @@ namespace {
 /// Reading and comparing two 1280 x 720 PNG files, beside ImageMagick and OpenImageIO. The second
 /// has a crack (argument 0), or is from a camera that has moved (1).
 void picture_comparison(benchmark::State& state) {
-  const Level level = fixtures::plan_level(read_file(fixtures::source_folder() / "scenes/gallery.plan.toml"));
+  const Level level =
+      fixtures::plan_level(read_file(fixtures::source_folder() / "scenes/gallery.plan.toml"));
   const Survey survey(level);
   const Studio studio(survey);
   const Scratch folder;
@@ -35,15 +36,25 @@ void picture_comparison(benchmark::State& state) {
       if (changed_pixels(pair[0], pair[1]).empty()) state.SkipWithError("the change was missed");
     });
     size_t peer = 0;
-    for (const auto& command : {std::vector<std::string>{"compare", "-metric", "AE", files[0], files[1], "null:"}, {"idiff", files[0], files[1]}}) {
+    for (const auto& command :
+         {std::vector<std::string>{"compare", "-metric", "AE", files[0], files[1], "null:"},
+          {"idiff", files[0], files[1]}}) {
       seconds[++peer] += seconds_of([&] {
-        if (run_process({command}).failure.starts_with("could not")) state.SkipWithError("needs imagemagick and openimageio-tools");
+        if (run_process({command}).failure.starts_with("could not"))
+          state.SkipWithError("needs imagemagick and openimageio-tools");
       });
     }
   }
-  state.counters = {{"ms", 1e3 * seconds[0] / static_cast<double>(state.iterations())}, {"times_compare", seconds[1] / seconds[0]}, {"times_idiff", seconds[2] / seconds[0]}};
+  state.counters = {{"ms", 1e3 * seconds[0] / static_cast<double>(state.iterations())},
+                    {"times_compare", seconds[1] / seconds[0]},
+                    {"times_idiff", seconds[2] / seconds[0]}};
 }
-BENCHMARK(picture_comparison)->Arg(0)->Arg(1)->Iterations(10)->Unit(benchmark::kMillisecond)->UseRealTime();
+BENCHMARK(picture_comparison)
+    ->Arg(0)
+    ->Arg(1)
+    ->Iterations(10)
+    ->Unit(benchmark::kMillisecond)
+    ->UseRealTime();
 
 }  // namespace
 }  // namespace snag

@@ -13,7 +13,9 @@ namespace {
 
 constexpr int format = 1;
 
-std::string short_hash(std::string_view bytes) { return fmt::format("{:012x}", stable_hash(bytes) >> 16U); }
+std::string short_hash(std::string_view bytes) {
+  return fmt::format("{:012x}", stable_hash(bytes) >> 16U);
+}
 
 /// To a hundredth of a millimetre, at one metre to the unit.
 std::string rounded(const Vec3& vector) {
@@ -21,7 +23,9 @@ std::string rounded(const Vec3& vector) {
   return fmt::format("{} {} {}", near.x, near.y, near.z);
 }
 
-std::string exact(const Vec3& vector) { return fmt::format("{} {} {}", vector.x, vector.y, vector.z); }
+std::string exact(const Vec3& vector) {
+  return fmt::format("{} {} {}", vector.x, vector.y, vector.z);
+}
 
 /// It ignores the order of triangles, which exporters do not keep.
 std::string geometry_hash(const Mesh& mesh, const Box& bounds) {
@@ -30,8 +34,10 @@ std::string geometry_hash(const Mesh& mesh, const Box& bounds) {
     std::array<std::array<int64_t, 5>, 3> points{};
     for (int c = 0; c < 3; ++c) {
       const Vec3 at = glm::floor((Vec3(mesh.positions[corners[c]]) - bounds.min) * 2e3 + 0.37);
-      const Vec2 uv = mesh.uvs.empty() ? Vec2(0) : glm::floor(Vec2(mesh.uvs[corners[c]]) * 512.0 + 0.37);
-      points[c] = {std::llround(at.x), std::llround(at.y), std::llround(at.z), std::llround(uv.x), std::llround(uv.y)};
+      const Vec2 uv =
+          mesh.uvs.empty() ? Vec2(0) : glm::floor(Vec2(mesh.uvs[corners[c]]) * 512.0 + 0.37);
+      points[c] = {std::llround(at.x), std::llround(at.y), std::llround(at.z), std::llround(uv.x),
+                   std::llround(uv.y)};
     }
     std::rotate(points.begin(), std::ranges::min_element(points), points.end());
     sum += stable_hash({reinterpret_cast<const char*>(points.data()), sizeof points});
@@ -40,21 +46,25 @@ std::string geometry_hash(const Mesh& mesh, const Box& bounds) {
 }
 
 Record::Look look_of(const Material& material) {
-  Record::Look look{{"colour", rounded(material.colour)}, {"roughness", fmt::format("{:.3g}", material.roughness)}};
+  Record::Look look{{"colour", rounded(material.colour)},
+                    {"roughness", fmt::format("{:.3g}", material.roughness)}};
   if (material.glow != Vec3(0)) look["glow"] = rounded(material.glow);
   if (material.alpha != Alpha::opaque) look["opacity"] = fmt::format("{:.3g}", material.opacity);
   if (material.double_sided) look["sides"] = "2";
   if (material.texture) look["texture"] = fmt::format("{:x}", material.texture->fingerprint());
-  if (material.shader) look["shader's operation count"] = fmt::format("{}", count_operations(material).operations);
+  if (material.shader)
+    look["shader's operation count"] = fmt::format("{}", count_operations(material).operations);
   return look;
 }
 
 Record::Look lighting_of(const Level& level) {
   std::string lights;
   for (const Light& light : level.lights)
-    lights += rounded(level.space.to_file(light.position)) + rounded(light.colour) + rounded(light.direction.value_or(Vec3(0)));
+    lights += rounded(level.space.to_file(light.position)) + rounded(light.colour) +
+              rounded(light.direction.value_or(Vec3(0)));
   const Atmosphere& air = level.atmosphere;
-  return {{"set of lights", short_hash(lights)}, {"ambient light", rounded(air.ambient)},
+  return {{"set of lights", short_hash(lights)},
+          {"ambient light", rounded(air.ambient)},
           {"fog", fmt::format("{} {} {}", rounded(air.fog), air.fog_start_m, air.fog_end_m)}};
 }
 
@@ -81,7 +91,11 @@ class Fields {
     const auto [x, y, z] = numbers<3>();
     return {x, y, z};
   }
-  [[noreturn]] void fail() const { throw InputError(source_, "this line of the reference is damaged; restore the file, or approve the scene again"); }
+  [[noreturn]] void fail() const {
+    throw InputError(
+        source_,
+        "this line of the reference is damaged; restore the file, or approve the scene again");
+  }
 
  private:
   std::istringstream line_;
@@ -89,7 +103,8 @@ class Fields {
 };
 
 Record::Shot read_shot(Fields& fields) {
-  Record::Shot shot{fields.text() == "automatic", {fields.text(), fields.vec3(), fields.vec3(), fields.vec3()}};
+  Record::Shot shot{fields.text() == "automatic",
+                    {fields.text(), fields.vec3(), fields.vec3(), fields.vec3()}};
   const auto [fov_y, half_height_m, width, height] = fields.numbers<4>();
   if (std::min(width, height) < 1 || std::max(width, height) > 8192) fields.fail();
   shot.camera.fov_y = fov_y;
@@ -102,7 +117,8 @@ Record::Shot read_shot(Fields& fields) {
 }  // namespace
 
 std::string record_name(std::string name) {
-  std::ranges::replace_if(name, [](char c) { return c == '\t' || c == '\n' || c == '\r'; }, ' ');
+  std::ranges::replace_if(
+      name, [](char c) { return c == '\t' || c == '\n' || c == '\r'; }, ' ');
   return name;
 }
 
@@ -112,16 +128,19 @@ Record record_of(const Level& level) {
   for (const Part& part : level.parts) {
     if (part.mesh.size() == 0) continue;
     std::set<std::string> names;
-    for (const MaterialId id : part.drawn() ? std::set(part.mesh.materials.begin(), part.mesh.materials.end()) : std::set<MaterialId>()) {
+    for (const MaterialId id :
+         part.drawn() ? std::set(part.mesh.materials.begin(), part.mesh.materials.end())
+                      : std::set<MaterialId>()) {
       used.insert(id);
       names.insert(record_name(level.materials[id].name));
     }
     const Box bounds = part.mesh.bounds();
     std::string name = record_name(part.name);
     while (record.parts.contains(name)) name += "'";
-    record.parts[name] = {name_of(part.role), level.space.to_file(bounds.centre()),
-                          glm::abs(level.space.direction_to_file(bounds.size())) / level.space.metres_per_unit,
-                          fmt::format("{}", fmt::join(names, ", ")), geometry_hash(part.mesh, bounds)};
+    record.parts[name] = {
+        name_of(part.role), level.space.to_file(bounds.centre()),
+        glm::abs(level.space.direction_to_file(bounds.size())) / level.space.metres_per_unit,
+        fmt::format("{}", fmt::join(names, ", ")), geometry_hash(part.mesh, bounds)};
   }
   for (const MaterialId id : used) {
     std::string name = record_name(level.materials[id].name);
@@ -133,22 +152,28 @@ Record record_of(const Level& level) {
 }
 
 std::string to_text(const Record& record) {
-  std::string text = fmt::format("snag-reference\t{}\nscene\t{}\nscale\t{}\nrenderer\t{}\n", format, record_name(record.scene), record.metres_per_unit, record.renderer);
+  std::string text =
+      fmt::format("snag-reference\t{}\nscene\t{}\nscale\t{}\nrenderer\t{}\n", format,
+                  record_name(record.scene), record.metres_per_unit, record.renderer);
   for (const auto& [automatic, camera] : record.shots)
-    text += fmt::format("shot\t{}\t{}\t{}\t{}\t{}\t{} {} {} {}\n", automatic ? "automatic" : "own", record_name(camera.caption), exact(camera.position),
-                        exact(camera.forward), exact(camera.top), camera.fov_y, camera.half_height_m.value_or(0), camera.width_px, camera.height_px);
+    text += fmt::format("shot\t{}\t{}\t{}\t{}\t{}\t{} {} {} {}\n", automatic ? "automatic" : "own",
+                        record_name(camera.caption), exact(camera.position), exact(camera.forward),
+                        exact(camera.top), camera.fov_y, camera.half_height_m.value_or(0),
+                        camera.width_px, camera.height_px);
   for (const auto& [name, look] : record.looks) {
     text += "look\t" + name;
     for (const auto& [aspect, value] : look) text += fmt::format("\t{}\t{}", aspect, value);
     text += "\n";
   }
   for (const auto& [name, part] : record.parts)
-    text += fmt::format("part\t{}\t{}\t{}\t{}\t{}\t{}\n", name, part.role, rounded(part.centre), rounded(part.size), part.materials, part.geometry);
+    text += fmt::format("part\t{}\t{}\t{}\t{}\t{}\t{}\n", name, part.role, rounded(part.centre),
+                        rounded(part.size), part.materials, part.geometry);
   return text;
 }
 
 Record record_from_text(const std::string& text, const std::string& file) {
-  if (!text.starts_with("snag-reference\t")) throw InputError({file, 1}, "this is not a snag reference");
+  if (!text.starts_with("snag-reference\t"))
+    throw InputError({file, 1}, "this is not a snag reference");
   Record record;
   std::istringstream lines(text);
   Source source{file, 1};
@@ -157,7 +182,8 @@ Record record_from_text(const std::string& text, const std::string& file) {
     Fields fields(line, source);
     const std::string kind = fields.text();
     if (kind == "snag-reference") {
-      if (fields.numbers<1>()[0] > format) throw InputError(source, "this reference needs a newer snag");
+      if (fields.numbers<1>()[0] > format)
+        throw InputError(source, "this reference needs a newer snag");
     } else if (kind == "scene" || kind == "renderer") {
       (kind == "scene" ? record.scene : record.renderer) = fields.done() ? "" : fields.text();
     } else if (kind == "scale") {
@@ -171,7 +197,8 @@ Record record_from_text(const std::string& text, const std::string& file) {
       }
     } else if (kind == "part") {
       const std::string name = fields.text();
-      record.parts[name] = {fields.text(), fields.vec3(), fields.vec3(), fields.text(), fields.text()};
+      record.parts[name] = {fields.text(), fields.vec3(), fields.vec3(), fields.text(),
+                            fields.text()};
     } else if (!kind.empty()) {
       fields.fail();
     }

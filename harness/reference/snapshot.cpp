@@ -29,8 +29,11 @@ Image id_and_depth_buffers(const Survey& survey, const Camera& camera) {
   unsigned code = 0;
   for (size_t i = 0; i < image.pixels.size(); ++i) {
     if (coverage.faces[i] == nullptr) continue;
-    if (std::exchange(last, coverage.faces[i]->part) != coverage.faces[i]->part) code = part_code(last->name);
-    image.pixels[i] = {code >> 8U, code & 255U, std::clamp(80 + steps_an_octave * std::log2(coverage.depths_m[i]), 0.0F, 255.0F), 255};
+    if (std::exchange(last, coverage.faces[i]->part) != coverage.faces[i]->part)
+      code = part_code(last->name);
+    image.pixels[i] = {
+        code >> 8U, code & 255U,
+        std::clamp(80 + steps_an_octave * std::log2(coverage.depths_m[i]), 0.0F, 255.0F), 255};
   }
   return image;
 }
@@ -54,12 +57,16 @@ void write_snapshot(const Snapshot& snapshot, const Path& folder, Packing packin
 
 std::optional<Snapshot> read_snapshot(const Path& folder, bool pictures) {
   if (!std::filesystem::exists(folder / record_file)) return std::nullopt;
-  Snapshot snapshot{record_from_text(read_file(folder / record_file), (folder / record_file).string())};
+  Snapshot snapshot{
+      record_from_text(read_file(folder / record_file), (folder / record_file).string())};
   snapshot.exposures.resize(snapshot.record.shots.size());
   parallel_for(pictures ? snapshot.exposures.size() : 0, [&](size_t shot) {
-    Exposure exposure{read_picture(folder / picture_file(shot)), read_picture(folder / buffers_file(shot))};
-    if (exposure.picture.width != exposure.buffers.width || exposure.picture.height != exposure.buffers.height)
-      throw InputError({(folder / buffers_file(shot)).string()}, "it is not the size of its picture");
+    Exposure exposure{read_picture(folder / picture_file(shot)),
+                      read_picture(folder / buffers_file(shot))};
+    if (exposure.picture.width != exposure.buffers.width ||
+        exposure.picture.height != exposure.buffers.height)
+      throw InputError({(folder / buffers_file(shot)).string()},
+                       "it is not the size of its picture");
     snapshot.exposures[shot] = std::move(exposure);
   });
   return snapshot;

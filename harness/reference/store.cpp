@@ -12,17 +12,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_ours(const Path& file) { return file.filename() == record_file || matches("shot-[0-9]*.png", file.filename().string()); }
+bool is_ours(const Path& file) {
+  return file.filename() == record_file || matches("shot-[0-9]*.png", file.filename().string());
+}
 
-bool is_reference(const Path& folder) { return folder.extension() == ".ref" && fs::exists(folder / record_file); }
+bool is_reference(const Path& folder) {
+  return folder.extension() == ".ref" && fs::exists(folder / record_file);
+}
 
-Path draft_of(const Path& folder) { return folder.parent_path() / ("." + folder.filename().string() + ".draft"); }
+Path draft_of(const Path& folder) {
+  return folder.parent_path() / ("." + folder.filename().string() + ".draft");
+}
 
 void flush_to_disk(const Path& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   const bool flushed = descriptor >= 0 && fsync(descriptor) == 0;
   close(descriptor);
-  if (!flushed) throw InputError({path.string()}, "cannot write it: " + std::generic_category().message(errno));
+  if (!flushed)
+    throw InputError({path.string()}, "cannot write it: " + std::generic_category().message(errno));
 }
 
 void write_draft(const Path& folder, const Snapshot& snapshot) {
@@ -31,7 +38,9 @@ void write_draft(const Path& folder, const Snapshot& snapshot) {
   write_snapshot(snapshot, draft, Packing::small);
   if (fs::exists(folder)) {
     for (const Path& file : fs::directory_iterator(folder)) {
-      if (!is_ours(file)) fs::copy(file, draft / file.filename(), fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+      if (!is_ours(file))
+        fs::copy(file, draft / file.filename(),
+                 fs::copy_options::recursive | fs::copy_options::copy_symlinks);
     }
   }
   for (const Path& file : fs::directory_iterator(draft)) {
@@ -43,13 +52,15 @@ void write_draft(const Path& folder, const Snapshot& snapshot) {
 
 Path reference_folder(const Path& references, const std::string& key) {
   const Path folder = references / Path(key).relative_path().lexically_normal();
-  if (*Path(key).lexically_normal().begin() == "..") throw InputError("'" + key + "' is outside the project");
+  if (*Path(key).lexically_normal().begin() == "..")
+    throw InputError("'" + key + "' is outside the project");
   // With its own ending, a folder is never taken for the level that it is named after.
   return folder.string() + ".ref";
 }
 
 bool has_references(const Path& references) {
-  return fs::is_directory(references) && std::any_of(fs::recursive_directory_iterator(references), {}, is_reference);
+  return fs::is_directory(references) &&
+         std::any_of(fs::recursive_directory_iterator(references), {}, is_reference);
 }
 
 std::vector<Path> stored_references(const Path& references) {
@@ -62,7 +73,8 @@ std::vector<Path> stored_references(const Path& references) {
   return folders;
 }
 
-void store_references(const std::vector<Path>& folders, const std::function<Snapshot(size_t)>& snapshot_for) {
+void store_references(const std::vector<Path>& folders,
+                      const std::function<Snapshot(size_t)>& snapshot_for) {
   const auto remove_drafts = [&] {
     std::error_code ignored;
     for (const Path& folder : folders) fs::remove_all(draft_of(folder), ignored);
@@ -70,8 +82,10 @@ void store_references(const std::vector<Path>& folders, const std::function<Snap
   try {
     for (size_t i = 0; i < folders.size(); ++i) write_draft(folders[i], snapshot_for(i));
     for (const Path& folder : folders) {
-      if (renameat2(AT_FDCWD, draft_of(folder).c_str(), AT_FDCWD, folder.c_str(), fs::exists(folder) ? RENAME_EXCHANGE : 0) != 0)
-        throw InputError({folder.string()}, "cannot replace it: " + std::generic_category().message(errno));
+      if (renameat2(AT_FDCWD, draft_of(folder).c_str(), AT_FDCWD, folder.c_str(),
+                    fs::exists(folder) ? RENAME_EXCHANGE : 0) != 0)
+        throw InputError({folder.string()},
+                         "cannot replace it: " + std::generic_category().message(errno));
     }
   } catch (...) {
     remove_drafts();

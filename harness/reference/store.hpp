@@ -16,7 +16,8 @@ namespace snag {
 
 /// Writes every snapshot beside its folder, and only then swaps each into place in one step, so
 /// that a kill or a full disk leaves the old references whole.
-void store_references(const std::vector<Path>& folders, const std::function<Snapshot(size_t)>& snapshot_for);
+void store_references(const std::vector<Path>& folders,
+                      const std::function<Snapshot(size_t)>& snapshot_for);
 
 /// Removes the files of a reference, and its folder if nothing else is in it.
 void remove_reference(const Path& folder);

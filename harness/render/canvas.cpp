@@ -18,9 +18,11 @@ Canvas* open_canvas() {
 #ifdef SNAG_OSMESA
   if (choice() != Backend::egl) osmesa = dlopen("libOSMesa.so.8", RTLD_LAZY | RTLD_GLOBAL);
 #endif
-  if (osmesa == nullptr && choice() == Backend::osmesa) throw std::runtime_error("OSMesa is not available; use --renderer egl");
+  if (osmesa == nullptr && choice() == Backend::osmesa)
+    throw std::runtime_error("OSMesa is not available; use --renderer egl");
   void* module = dlopen("libsnag-gl.so", RTLD_LAZY);
-  if (module == nullptr) throw std::runtime_error(std::string("cannot load the renderer: ") + dlerror());
+  if (module == nullptr)
+    throw std::runtime_error(std::string("cannot load the renderer: ") + dlerror());
   return reinterpret_cast<Canvas* (*)(void*)>(dlsym(module, "snag_open_canvas"))(osmesa);
 }
 

@@ -21,7 +21,7 @@ struct Contact {
 
 struct Frame {
   Camera camera;
-  std::vector<Light> lights;  ///< The key light first.
+  std::vector<Light> lights;            ///< The key light first.
   std::optional<Camera> shadow_camera;  ///< The key light's view, if it casts shadows.
   std::vector<Contact> contacts;
   Atmosphere atmosphere;

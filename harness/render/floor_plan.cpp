@@ -22,7 +22,8 @@ FloorPlan::FloorPlan(const Survey& survey) : survey_(survey) {
   if (ground.spots.empty()) return;
   const Box box = bounds_of(ground.spots).grown(1.5);
   const double pixel_m = std::max(0.025, std::max(box.size().x, box.size().z) / 480);
-  raster_ = {on_ground(box.min), pixel_m, ceil_to_int(box.size().x / pixel_m), ceil_to_int(box.size().z / pixel_m)};
+  raster_ = {on_ground(box.min), pixel_m, ceil_to_int(box.size().x / pixel_m),
+             ceil_to_int(box.size().z / pixel_m)};
 
   // Each cut goes just under the lowest floor that covers a fair piece of the storey below it.
   const double cell_m2 = ground.raster.cell_m * ground.raster.cell_m;
@@ -30,7 +31,8 @@ FloorPlan::FloorPlan(const Survey& survey) : survey_(survey) {
     std::vector<float> covering_y;
     for (size_t cell = 0; cell < ground.raster.size(); ++cell) {
       const auto storeys = ground.in_cell(cell);
-      const auto lowest = std::ranges::find_if(storeys, [&](const auto& storey) { return storey.floor_y >= bottom_y; });
+      const auto lowest = std::ranges::find_if(
+          storeys, [&](const auto& storey) { return storey.floor_y >= bottom_y; });
       if (storeys.end() - lowest >= 2) covering_y.push_back((lowest + 1)->floor_y);
     }
     const auto fair = static_cast<size_t>(std::max(4.0, 0.01 * ground.area_m2()) / cell_m2);
@@ -48,7 +50,8 @@ size_t FloorPlan::storey_at(double floor_y) const {
 std::pair<double, double> FloorPlan::heights_y(size_t storey) const {
   std::pair<double, double> range{infinity, -infinity};
   for (const Stand& spot : survey_.ground().spots) {
-    if (storey_at(spot.position.y) == storey) range = {std::min(range.first, spot.position.y), std::max(range.second, spot.position.y)};
+    if (storey_at(spot.position.y) == storey)
+      range = {std::min(range.first, spot.position.y), std::max(range.second, spot.position.y)};
   }
   return range.first <= range.second ? range : std::pair(0.0, 0.0);
 }
@@ -70,13 +73,20 @@ Image FloorPlan::draw(size_t storey) const {
         const int y = top + n / block;
         if (x >= image.width || y >= image.height) continue;
         const Vec3 eye = stand->eye(waist_m);
-        const Vec3 over = at_height(raster_.origin + Vec2(x + 0.501, y + 0.502) * raster_.cell_m, eye.y);
+        const Vec3 over =
+            at_height(raster_.origin + Vec2(x + 0.501, y + 0.502) * raster_.cell_m, eye.y);
         if (survey_.drawn().first_hit(ray_between(eye, over), is_structure)) continue;
-        const auto hit = survey_.drawn().first_shown({over + up * std::min(0.95, stand->headroom_m - waist_m - 0.1), -up}, [&](const Face& face) {
-          return face.part->role == Role::prop || face.triangle().bounds().min.y < over.y;
-        });
+        const auto hit = survey_.drawn().first_shown(
+            {over + up * std::min(0.95, stand->headroom_m - waist_m - 0.1), -up},
+            [&](const Face& face) {
+              return face.part->role == Role::prop || face.triangle().bounds().min.y < over.y;
+            });
         const double span_m = heights.second - heights.first;
-        if (hit) image.at(x, y) = to_pixel(colour_of(*hit, span_m < 0.05 ? 1 : std::clamp((hit->position.y - heights.first) / span_m, 0.0, 1.05)));
+        if (hit)
+          image.at(x, y) = to_pixel(colour_of(
+              *hit, span_m < 0.05
+                        ? 1
+                        : std::clamp((hit->position.y - heights.first) / span_m, 0.0, 1.05)));
       }
     }
   });
@@ -84,9 +94,14 @@ Image FloorPlan::draw(size_t storey) const {
 }
 
 Pin FloorPlan::pin(const Vec3& point) const {
-  const Vec2 share = glm::clamp((on_ground(point) - raster_.origin) / (Vec2(raster_.columns, raster_.rows) * raster_.cell_m), 0.0, 1.0);
-  const auto stand = storeys() > 1 ? survey_.ground().nearest(on_ground(point), 1.5, point.y - 3, point.y + 0.3) : std::nullopt;
-  return {std::round(share.x * 1e4) / 1e4, std::round(share.y * 1e4) / 1e4, storey_at(stand ? stand->position.y : point.y)};
+  const Vec2 share = glm::clamp(
+      (on_ground(point) - raster_.origin) / (Vec2(raster_.columns, raster_.rows) * raster_.cell_m),
+      0.0, 1.0);
+  const auto stand =
+      storeys() > 1 ? survey_.ground().nearest(on_ground(point), 1.5, point.y - 3, point.y + 0.3)
+                    : std::nullopt;
+  return {std::round(share.x * 1e4) / 1e4, std::round(share.y * 1e4) / 1e4,
+          storey_at(stand ? stand->position.y : point.y)};
 }
 
 }  // namespace snag

@@ -18,15 +18,18 @@ void mark(Image& image, const Vec2& centre, double radius_px) {
 
 Camera close_up_camera(const Survey& survey, const Defect& defect, double radius_m) {
   if (defect.zoom && defect.eye) {
-    const Vec3 target = *defect.eye + defect.zoom->first * glm::dot(defect.position - *defect.eye, defect.zoom->first);
+    const Vec3 target = *defect.eye + defect.zoom->first * glm::dot(defect.position - *defect.eye,
+                                                                    defect.zoom->first);
     return camera_towards("", *defect.eye, target);
   }
   const double distance_m = std::clamp(2.4 * radius_m, 2.2, 12.0);
   const Vec3 from = defect.eye.value_or(defect.position + Vec3(0.6, 0.5, 0.6));
   const Vec3 wanted = defect.position + glm::normalize(from - defect.position + 1e-6) * distance_m;
-  const Vec3 eye = vantage(survey, defect.position, wanted, distance_m).value_or(defect.eye.value_or(wanted));
+  const Vec3 eye =
+      vantage(survey, defect.position, wanted, distance_m).value_or(defect.eye.value_or(wanted));
   Camera camera = camera_towards("", eye, defect.position);
-  camera.fov_y = std::clamp(2 * std::atan2(1.5 * radius_m, glm::distance(eye, defect.position)), radians(30), radians(80));
+  camera.fov_y = std::clamp(2 * std::atan2(1.5 * radius_m, glm::distance(eye, defect.position)),
+                            radians(30), radians(80));
   return camera;
 }
 
@@ -36,25 +39,29 @@ Image contact_sheet(const std::vector<Camera>& cameras, const std::vector<Image>
   const Camera usual;
   const int columns = std::clamp(static_cast<int>(frames.size()), 1, 4);
   const int rows = (static_cast<int>(frames.size()) + columns - 1) / columns;
-  Image sheet(columns * (usual.width_px + gap_px) - gap_px, std::max(1, rows * (usual.height_px + gap_px) - gap_px), backing);
+  Image sheet(columns * (usual.width_px + gap_px) - gap_px,
+              std::max(1, rows * (usual.height_px + gap_px) - gap_px), backing);
   parallel_for(frames.size(), [&](size_t i) {
     const Image small = frames[i].fitted(usual.width_px, usual.height_px);
     Image cell(usual.width_px, usual.height_px, backing);
     cell.paste(small, (cell.width - small.width) / 2, (cell.height - small.height) / 2);
     draw_caption(cell, fmt::format("{}  {}", i + 1, cameras[i].caption));
     const int index = static_cast<int>(i);
-    sheet.paste(cell, index % columns * (cell.width + gap_px), index / columns * (cell.height + gap_px));
+    sheet.paste(cell, index % columns * (cell.width + gap_px),
+                index / columns * (cell.height + gap_px));
   });
   return sheet;
 }
 
-Image close_up(const Survey& survey, const Studio& studio, const Defect& defect, const std::string& caption) {
+Image close_up(const Survey& survey, const Studio& studio, const Defect& defect,
+               const std::string& caption) {
   const double radius_m = std::clamp(glm::length(defect.bounds.size()) / 2, 0.3, 20.0);
   Camera camera = close_up_camera(survey, defect, radius_m);
   Image image = studio.photograph(camera);
   const double distance_m = std::max(0.1, glm::distance(camera.position, defect.position));
   const double radius_px = radius_m / (distance_m * std::tan(camera.fov_y / 2)) * image.height / 2;
-  mark(image, Vec2(image.width, image.height) / 2.0, defect.zoom ? 22 : std::clamp(0.8 * radius_px, 22.0, 0.38 * image.height));
+  mark(image, Vec2(image.width, image.height) / 2.0,
+       defect.zoom ? 22 : std::clamp(0.8 * radius_px, 22.0, 0.38 * image.height));
   if (defect.zoom) {
     constexpr int inset_px = 200;
     camera.width_px = camera.height_px = inset_px;

@@ -8,7 +8,9 @@ namespace snag::fixtures {
 namespace {
 
 int64_t void_pixels(const Image& image) {
-  return std::ranges::count_if(image.pixels, [](const Pixel& pixel) { return pixel.r > 150 && pixel.b > 120 && pixel.g < 50; });
+  return std::ranges::count_if(image.pixels, [](const Pixel& pixel) {
+    return pixel.r > 150 && pixel.b > 120 && pixel.g < 50;
+  });
 }
 
 }  // namespace
@@ -41,7 +43,9 @@ TEST(Studio, AContactShadowWidensAndFadesAsItsPropRises) {
     add_box(level, "crate", {{-0.2, lift_m, -0.2}, {0.2, lift_m + 0.4, 0.2}});
     const Survey survey(level);
     const Studio studio(survey);
-    const auto shade_at = [&](double x) { return studio.photograph(camera_towards("", {x + 0.3, 0.2, 0}, {x, 0, 0})).at(320, 180).g; };
+    const auto shade_at = [&](double x) {
+      return studio.photograph(camera_towards("", {x + 0.3, 0.2, 0}, {x, 0, 0})).at(320, 180).g;
+    };
     return std::pair(shade_at(0.205), shade_at(0.36));
   };
   EXPECT_LT(floor_shades(0).first, floor_shades(0.5).first);
@@ -53,7 +57,10 @@ TEST(CloseUp, ReallyShowsAMillimetreGap) {
   carve(part_named(level, "wall/east").mesh, Box{{1, 1, 0.5}, {3, 1.001, 0.501}});
   const Survey survey(level);
   const Vec3 gap{2, 1.0005, 0.5005};
-  const Defect defect{.position = gap, .bounds = {gap, gap}, .eye = up * 1.6, .zoom = {{glm::normalize(gap - up * 1.6), 0.001}}};
+  const Defect defect{.position = gap,
+                      .bounds = {gap, gap},
+                      .eye = up * 1.6,
+                      .zoom = {{glm::normalize(gap - up * 1.6), 0.001}}};
   EXPECT_GT(void_pixels(close_up(survey, Studio(survey), defect, "")), 30);
 }
 
@@ -65,7 +72,8 @@ TEST(Tour, HasEightFramesAndShowsTheRamp) {
 }
 
 TEST(Film, TheWalkIsSmoothAndMeetsNoWall) {
-  const Level level = without(plan_level(read_file(source_folder() / "scenes/works.plan.toml")), "door/*");
+  const Level level =
+      without(plan_level(read_file(source_folder() / "scenes/works.plan.toml")), "door/*");
   const Survey survey(level);
   const auto frames = walk_through(survey, 30);
   ASSERT_EQ(frames.size(), 720U);

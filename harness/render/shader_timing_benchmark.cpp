@@ -9,8 +9,12 @@ namespace snag {
 namespace {
 
 Material with_sines(int count) {
-  return {.shader = SurfaceShader{{"sines.glsl"}, fmt::format("void surface(inout Surface s) {{ float x = s.uv.x; for (int i = 0; i < {}; ++i) x = fract(x * x + 0.3); "
-                                                              "s.albedo.r *= 1.0 + 0.01 * x; }}", count)}};
+  return {.shader =
+              SurfaceShader{{"sines.glsl"},
+                            fmt::format("void surface(inout Surface s) {{ float x = s.uv.x; for "
+                                        "(int i = 0; i < {}; ++i) x = fract(x * x + 0.3); "
+                                        "s.albedo.r *= 1.0 + 0.01 * x; }}",
+                                        count)}};
 }
 
 /// How often a 3% rise in frame time, and no rise, go over a budget of 1.5% while a core is busy.
@@ -19,7 +23,8 @@ void three_percent_under_load(benchmark::State& state) {
   int count = 8;
   double rise = 0;
   for (int round = 0; round < 5 && std::abs(rise - 0.03) > 0.001; ++round) {
-    if (round > 0) count = std::max(2, round_to_int(1 + (count - 1) * 0.03 / std::max(rise, 0.005)));
+    if (round > 0)
+      count = std::max(2, round_to_int(1 + (count - 1) * 0.03 / std::max(rise, 0.005)));
     rise = time_shader(base, with_sines(count), 1).extra;
   }
   const std::jthread load([](const std::stop_token& stop) {

@@ -24,7 +24,8 @@ Contact contact_of(const Mesh& mesh) {
     if (half_m.x * half_m.y < best.half_m.x * best.half_m.y)
       best = {axis * box.centre().x + facing_of(axis) * box.centre().z, half_m, axis, bounds.min.y};
   }
-  best.size_m = std::max(0.01, std::min({2 * best.half_m.x, 2 * best.half_m.y, 2 * bounds.size().y, 0.8}));
+  best.size_m =
+      std::max(0.01, std::min({2 * best.half_m.x, 2 * best.half_m.y, 2 * bounds.size().y, 0.8}));
   return best;
 }
 
@@ -35,7 +36,8 @@ std::vector<Vec3> points_seen(const RayScene& scene, const Camera& camera) {
   std::vector<Vec3> points;
   for (int row = 0; row < down; ++row) {
     for (int column = 0; column < across; ++column) {
-      const auto hit = scene.first_shown(camera.ray({(2.0 * column + 1) / across - 1, (2.0 * row + 1) / down - 1}));
+      const auto hit = scene.first_shown(
+          camera.ray({(2.0 * column + 1) / across - 1, (2.0 * row + 1) / down - 1}));
       if (hit) points.push_back(hit->position + hit->normal * 0.02);
     }
   }
@@ -44,8 +46,12 @@ std::vector<Vec3> points_seen(const RayScene& scene, const Camera& camera) {
 
 /// For a level with no lights: a lamp carried above the camera, and suns that tell walls apart.
 std::vector<Light> fallback_lights(const Camera& camera, bool outdoors) {
-  return {{.colour = Vec3(1, 0.93, 0.82) * (outdoors ? 0.9 : 0.6), .direction = glm::normalize(Vec3(-0.45, -0.8, -0.3)), .shadows = outdoors},
-          {.colour = {0.24, 0.28, 0.35}, .direction = glm::normalize(Vec3(0.6, 0.3, 0.7)), .shadows = false},
+  return {{.colour = Vec3(1, 0.93, 0.82) * (outdoors ? 0.9 : 0.6),
+           .direction = glm::normalize(Vec3(-0.45, -0.8, -0.3)),
+           .shadows = outdoors},
+          {.colour = {0.24, 0.28, 0.35},
+           .direction = glm::normalize(Vec3(0.6, 0.3, 0.7)),
+           .shadows = false},
           {.position = camera.position + up * 0.3, .colour = {3, 2.85, 2.6}, .shadows = false}};
 }
 
@@ -55,7 +61,8 @@ Camera shadow_camera(const Light& key, const Box& subject) {
   camera.fov_y = radians(150);
   if (key.direction) {
     const double radius_m = std::clamp(0.58 * glm::length(subject.size()), 0.1, widest_m);
-    camera = camera_towards("", subject.centre() - *key.direction * (2 * radius_m), subject.centre());
+    camera =
+        camera_towards("", subject.centre() - *key.direction * (2 * radius_m), subject.centre());
     camera.half_height_m = radius_m;
   }
   camera.width_px = camera.height_px = key.direction ? 1536 : 512;
@@ -70,7 +77,8 @@ Studio::Studio(const Survey& survey) : survey_(survey) {
     if (material.shader) check_compiles(material);
   }
   for (const Part& part : level.parts) {
-    if (part.role == Role::prop && part.mesh.size() > 0 && level.atmosphere.contact_shadows) contacts_.push_back(contact_of(part.mesh));
+    if (part.role == Role::prop && part.mesh.size() > 0 && level.atmosphere.contact_shadows)
+      contacts_.push_back(contact_of(part.mesh));
   }
   canvas().load(level);
 }
@@ -80,14 +88,18 @@ std::vector<Light> Studio::lights_for(const Camera& camera, const std::vector<Ve
   constexpr size_t most_tried = 64;
   const Level& level = survey_.level();
   std::vector<std::pair<double, Light>> ranked;
-  for (const Light& light : level.lights) ranked.emplace_back(light.direction ? 0 : glm::distance(light.position, camera.position), light);
+  for (const Light& light : level.lights)
+    ranked.emplace_back(light.direction ? 0 : glm::distance(light.position, camera.position),
+                        light);
   std::ranges::stable_sort(ranked, {}, &std::pair<double, Light>::first);
   ranked.resize(std::min(ranked.size(), most_tried));
   for (auto& [weight, light] : ranked) {
     weight = light.direction && !light.shadows ? 1e-6 : 0;
     for (const Vec3& point : seen) {
-      const Ray ray = light.direction ? Ray{point, -*light.direction} : ray_between(point, light.position);
-      if (survey_.sight().first_hit({ray.origin, ray.direction, std::max(0.0, ray.length - 0.3)})) continue;
+      const Ray ray =
+          light.direction ? Ray{point, -*light.direction} : ray_between(point, light.position);
+      if (survey_.sight().first_hit({ray.origin, ray.direction, std::max(0.0, ray.length - 0.3)}))
+        continue;
       weight += glm::length(light.colour) / (light.direction ? 1 : ray.length * ray.length + 2);
     }
   }
@@ -97,7 +109,8 @@ std::vector<Light> Studio::lights_for(const Camera& camera, const std::vector<Ve
     if (weight > 0 && lights.size() < lights_a_frame) lights.push_back(light);
   }
   if (lights.empty()) return fallback_lights(camera, level.open_sky);
-  if (const auto key = std::ranges::find_if(lights, &Light::shadows); key != lights.end()) std::rotate(lights.begin(), key, key + 1);
+  if (const auto key = std::ranges::find_if(lights, &Light::shadows); key != lights.end())
+    std::rotate(lights.begin(), key, key + 1);
   return lights;
 }
 
@@ -105,16 +118,24 @@ Image Studio::photograph(const Camera& camera, bool shadows) const {
   const Level& level = survey_.level();
   const Box& bounds = survey_.drawn().bounds();
   const auto seen = points_seen(survey_.drawn(), camera);
-  Frame frame{.camera = camera, .lights = lights_for(camera, seen), .contacts = contacts_, .atmosphere = level.atmosphere};
+  Frame frame{.camera = camera,
+              .lights = lights_for(camera, seen),
+              .contacts = contacts_,
+              .atmosphere = level.atmosphere};
   // Round a table top is only fog. Elsewhere the void is a colour that nothing else is.
-  frame.background = !level.walked ? tone_mapped(level.atmosphere.fog) : level.open_sky ? sky_colour : void_colour;
-  if (!bounds.empty()) frame.far_m = glm::distance(camera.position, bounds.centre()) + glm::length(bounds.size());
-  if (level.walked) frame.atmosphere.fog_end_m = std::max(frame.atmosphere.fog_end_m, 3 * frame.far_m);
+  frame.background = !level.walked    ? tone_mapped(level.atmosphere.fog)
+                     : level.open_sky ? sky_colour
+                                      : void_colour;
+  if (!bounds.empty())
+    frame.far_m = glm::distance(camera.position, bounds.centre()) + glm::length(bounds.size());
+  if (level.walked)
+    frame.atmosphere.fog_end_m = std::max(frame.atmosphere.fog_end_m, 3 * frame.far_m);
 
   std::ranges::stable_sort(frame.contacts, {}, [&](const Contact& contact) {
     const auto place = camera.project(at_height(contact.centre, contact.base_y));
     const bool in_view = place && std::abs(place->x) < 2;
-    return glm::distance(at_height(contact.centre, contact.base_y), camera.position) / contact.size_m * (in_view ? 1 : 20);
+    return glm::distance(at_height(contact.centre, contact.base_y), camera.position) /
+           contact.size_m * (in_view ? 1 : 20);
   });
   frame.contacts.resize(std::min<size_t>(frame.contacts.size(), contacts_a_frame));
   if ((shadows || frame.lights[0].direction) && frame.lights[0].shadows && !seen.empty()) {
@@ -123,16 +144,21 @@ Image Studio::photograph(const Camera& camera, bool shadows) const {
     for (const Part& part : level.parts) {
       if (part.role == Role::prop && !level.walked) subject.add(part.mesh.bounds());
     }
-    if (subject.empty()) std::ranges::for_each(seen, [&](const Vec3& point) { subject.add(point); });
+    if (subject.empty())
+      std::ranges::for_each(seen, [&](const Vec3& point) { subject.add(point); });
     frame.shadow_camera = shadow_camera(frame.lights[0], subject);
   }
 
   Image image = canvas().draw(frame);
   for (int y = 0; y < image.height; ++y) {
     for (int x = 0; x < image.width; ++x) {
-      const glm::vec2 off = glm::vec2(x + 0.5, y + 0.5) / glm::vec2(image.width, image.height) * 2.0F - 1.0F;
+      const glm::vec2 off =
+          glm::vec2(x + 0.5, y + 0.5) / glm::vec2(image.width, image.height) * 2.0F - 1.0F;
       const float out = glm::dot(off, off) / 2;
-      image.at(x, y) = {glm::vec3(image.at(x, y)) * (1 - static_cast<float>(level.atmosphere.vignette) * out * out) + 0.5F, 255};
+      image.at(x, y) = {glm::vec3(image.at(x, y)) *
+                                (1 - static_cast<float>(level.atmosphere.vignette) * out * out) +
+                            0.5F,
+                        255};
     }
   }
   return image;
@@ -141,11 +167,14 @@ Image Studio::photograph(const Camera& camera, bool shadows) const {
 bool is_blank(const Image& image) {
   // The vignette shades even an empty frame, but it leaves the frame the same when turned over.
   for (size_t i = 0; i < image.pixels.size() / 2; ++i) {
-    if (glm::distance(glm::vec3(image.pixels[i]), glm::vec3(image.pixels[image.pixels.size() - 1 - i])) > 2) return false;
+    if (glm::distance(glm::vec3(image.pixels[i]),
+                      glm::vec3(image.pixels[image.pixels.size() - 1 - i])) > 2)
+      return false;
   }
   const Pixel middle = image.at(image.width / 2, image.height / 2);
   for (int x = image.width / 3; x < image.width / 2; ++x) {
-    if (glm::distance(glm::vec3(image.at(x, image.height / 2)), glm::vec3(middle)) > 2) return false;
+    if (glm::distance(glm::vec3(image.at(x, image.height / 2)), glm::vec3(middle)) > 2)
+      return false;
   }
   return true;
 }

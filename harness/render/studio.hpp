@@ -15,7 +15,8 @@ class Studio {
   [[nodiscard]] Image photograph(const Camera& camera, bool shadows = true) const;
 
  private:
-  [[nodiscard]] std::vector<Light> lights_for(const Camera& camera, const std::vector<Vec3>& seen) const;
+  [[nodiscard]] std::vector<Light> lights_for(const Camera& camera,
+                                              const std::vector<Vec3>& seen) const;
 
   const Survey& survey_;
   std::vector<Contact> contacts_;

@@ -7,7 +7,6 @@
 namespace snag {
 namespace {
 
-
 constexpr double eye_m = 1.6;
 
 /// High for a view that is deep, varied and not pressed against a wall.
@@ -31,34 +30,42 @@ double interest(const Survey& survey, const Camera& camera) {
 double novelty(const Camera& camera, const std::vector<Camera>& tour, double far_m) {
   double least = 1;
   for (const Camera& other : tour)
-    least = std::min(least, glm::distance(camera.position, other.position) / far_m + 0.3 * (1 - glm::dot(camera.forward, other.forward)));
+    least = std::min(least, glm::distance(camera.position, other.position) / far_m +
+                                0.3 * (1 - glm::dot(camera.forward, other.forward)));
   return least;
 }
 
-void add_best_view(const Survey& survey, const Vec3& eye, std::vector<std::pair<double, Camera>>& views) {
+void add_best_view(const Survey& survey, const Vec3& eye,
+                   std::vector<std::pair<double, Camera>>& views) {
   constexpr int headings = 16;
   for (int i = 0; i < headings; ++i) {
-    const Camera camera = camera_towards("", eye, eye + at_height(heading(2 * pi * (i + 0.3) / headings), -0.1));
+    const Camera camera =
+        camera_towards("", eye, eye + at_height(heading(2 * pi * (i + 0.3) / headings), -0.1));
     views.emplace_back(interest(survey, camera), camera);
   }
 }
 
 std::string place_text(const Level& level, const Camera& camera) {
-  static constexpr std::array compass{"east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east"};
+  static constexpr std::array compass{"east", "south-east", "south", "south-west",
+                                      "west", "north-west", "north", "north-east"};
   const Vec3 at = glm::round(level.space.to_file(camera.position)) + 0.0;
-  return fmt::format("({}, {}, {}), looking {}", at.x, at.y, at.z, compass[(round_to_int(std::atan2(camera.forward.z, camera.forward.x) / (pi / 4)) + 8) % 8]);
+  return fmt::format(
+      "({}, {}, {}), looking {}", at.x, at.y, at.z,
+      compass[(round_to_int(std::atan2(camera.forward.z, camera.forward.x) / (pi / 4)) + 8) % 8]);
 }
 
 void add_open_views(const Survey& survey, std::vector<Camera>& tour) {
   constexpr size_t most_spots = 100;
   const auto& spots = survey.ground().spots;
   const size_t stride = spots.size() / most_spots + 1;
-  auto views = parallel_gather<std::pair<double, Camera>>((spots.size() + stride - 1) / stride, [&](size_t i, auto& out) {
-    add_best_view(survey, spots[i * stride].eye(eye_m), out);
-  });
+  auto views = parallel_gather<std::pair<double, Camera>>(
+      (spots.size() + stride - 1) / stride,
+      [&](size_t i, auto& out) { add_best_view(survey, spots[i * stride].eye(eye_m), out); });
   const double far_m = std::max(4.0, 0.7 * std::sqrt(survey.ground().area_m2()));
   while (tour.size() < frames_a_sheet) {
-    Camera best = std::ranges::max_element(views, {}, [&](const auto& view) { return view.first * novelty(view.second, tour, far_m); })->second;
+    Camera best = std::ranges::max_element(views, {}, [&](const auto& view) {
+                    return view.first * novelty(view.second, tour, far_m);
+                  })->second;
     best.caption = "From " + place_text(survey.level(), best);
     tour.push_back(best);
   }
@@ -68,7 +75,8 @@ void add_orbit(const Survey& survey, std::vector<Camera>& tour) {
   const Box& box = survey.drawn().bounds();
   if (box.empty()) return;
   for (size_t i = 0; tour.size() < frames_a_sheet; ++i) {
-    const Vec3 out = glm::normalize(at_height(heading(pi / 2 + 0.3 + static_cast<double>(i) * pi / 4), 0.5));
+    const Vec3 out =
+        glm::normalize(at_height(heading(pi / 2 + 0.3 + static_cast<double>(i) * pi / 4), 0.5));
     Camera camera = camera_towards("", box.centre() + out * glm::length(box.size()), box.centre());
     camera.caption = "From outside, at " + place_text(survey.level(), camera);
     tour.push_back(camera);
@@ -77,12 +85,14 @@ void add_orbit(const Survey& survey, std::vector<Camera>& tour) {
 
 }  // namespace
 
-std::optional<Vec3> vantage(const Survey& survey, const Vec3& target, const Vec3& wanted, double least_m) {
+std::optional<Vec3> vantage(const Survey& survey, const Vec3& target, const Vec3& wanted,
+                            double least_m) {
   constexpr size_t most_tried = 300;
   std::vector<std::pair<double, Vec3>> eyes;
   for (const Stand& spot : survey.ground().spots) {
     const Vec3 eye = spot.eye(eye_m);
-    eyes.emplace_back(glm::distance(eye, wanted) + 3 * std::max(0.0, least_m - glm::distance(eye, target)), eye);
+    eyes.emplace_back(
+        glm::distance(eye, wanted) + 3 * std::max(0.0, least_m - glm::distance(eye, target)), eye);
   }
   std::ranges::stable_sort(eyes, {}, &std::pair<double, Vec3>::first);
   std::optional<std::pair<double, Vec3>> best;
@@ -91,7 +101,9 @@ std::optional<Vec3> vantage(const Survey& survey, const Vec3& target, const Vec3
     if (eye == target) continue;
     Ray ray = ray_between(eye, target);
     ray.length = std::max(0.0, ray.length - 0.35);
-    if (survey.sight().first_hit(ray, [](const Face& face) { return face.part->role != Role::prop; })) continue;
+    if (survey.sight().first_hit(ray,
+                                 [](const Face& face) { return face.part->role != Role::prop; }))
+      continue;
     const double total = cost + 60 / (1 + interest(survey, camera_towards("", eye, target)));
     if (!best || total < best->first) best = {total, eye};
   }
@@ -107,7 +119,9 @@ std::vector<Camera> tour_of(const Survey& survey) {
     add_orbit(survey, tour);
     return tour;
   }
-  const auto start = level.start ? survey.ground().nearest(on_ground(*level.start), 1, -infinity, level.start->y + 0.5) : std::nullopt;
+  const auto start = level.start ? survey.ground().nearest(on_ground(*level.start), 1, -infinity,
+                                                           level.start->y + 0.5)
+                                 : std::nullopt;
   if (start && tour.empty()) {
     std::vector<std::pair<double, Camera>> views;
     add_best_view(survey, start->eye(eye_m), views);
@@ -115,7 +129,9 @@ std::vector<Camera> tour_of(const Survey& survey) {
     tour.back().caption = "From the start";
   }
   for (const Landmark& landmark : level.landmarks) {
-    const auto eye = tour.size() < frames_a_sheet ? vantage(survey, landmark.position, landmark.best_from + up * eye_m, 3) : std::nullopt;
+    const auto eye = tour.size() < frames_a_sheet
+                         ? vantage(survey, landmark.position, landmark.best_from + up * eye_m, 3)
+                         : std::nullopt;
     if (!eye) continue;
     const Camera camera = camera_towards(landmark.caption, *eye, landmark.position);
     if (novelty(camera, tour, 20) > 0.1) tour.push_back(camera);

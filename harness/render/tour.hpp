@@ -12,6 +12,7 @@ inline constexpr size_t most_own_cameras = 32;
 [[nodiscard]] std::vector<Camera> tour_of(const Survey& survey);
 
 /// An eye that sees `target`, as near as may be to `wanted` and not nearer to it than `least_m`.
-[[nodiscard]] std::optional<Vec3> vantage(const Survey& survey, const Vec3& target, const Vec3& wanted, double least_m);
+[[nodiscard]] std::optional<Vec3> vantage(const Survey& survey, const Vec3& target,
+                                          const Vec3& wanted, double least_m);
 
 }  // namespace snag

@@ -37,8 +37,8 @@ void fields(Finding& v, F& f) {
   f.given("details", v.details);
   f.given("also_seen_by", v.also_seen_by);
   f.given("waiver", v.waiver);
- f.given("introduced", v.introduced);
- f.given("picture", v.picture);
+  f.given("introduced", v.introduced);
+  f.given("picture", v.picture);
   f.given("pin", v.pin);
 }
 
@@ -99,38 +99,46 @@ void fields(SceneResult& v, F& f) {
   f.given("floor_plans", v.floor_plans);
   f.given("markers", v.markers);
   f.given("film", v.film);
-f.given("snapshot", v.snapshot);
-f.given("renderer", v.renderer);
-f.given("variant", v.variant);
-f.given("command", v.command);
-f.given("level", v.level);
+  f.given("snapshot", v.snapshot);
+  f.given("renderer", v.renderer);
+  f.given("variant", v.variant);
+  f.given("command", v.command);
+  f.given("level", v.level);
   f.given("shrunk", v.shrunk);
-f.given("waivers", v.waivers);
-f.given("inputs", v.inputs);
-f.given("order", v.order);
-f.given("cached", v.cached);
+  f.given("waivers", v.waivers);
+  f.given("inputs", v.inputs);
+  f.given("order", v.order);
+  f.given("cached", v.cached);
 }
 
 template <typename F>
 void fields(Results& v, F& f) {
   f.always("scenes", v.scenes);
   f.given("summaries", v.summaries);
-f.given("folder", v.folder);
-f.given("date", v.date);
-f.given("shard", v.shard);
-f.given("fixed", v.fixed);
-f.given("trend", v.trend);
+  f.given("folder", v.folder);
+  f.given("date", v.date);
+  f.given("shard", v.shard);
+  f.given("fixed", v.fixed);
+  f.given("trend", v.trend);
   f.always("seconds", v.seconds);
 }
 
 template <typename T>
-concept Optional = requires(T value) { value.has_value(); };
+concept Optional = requires(T value) {
+  value.has_value();
+};
 template <typename T>
-concept Map = requires { typename T::mapped_type; };
+concept Map = requires {
+  typename T::mapped_type;
+};
 template <typename T>
-concept List = !std::is_same_v<T, std::string> && requires(T value) { value.emplace_back(); };
+concept List = !std::is_same_v<T, std::string> && requires(T value) {
+  value.emplace_back();
+};
 template <typename T>
-concept Plain = std::is_arithmetic_v<T> || requires(T value) { value.data(); };
+concept Plain = std::is_arithmetic_v<T> || requires(T value) {
+  value.data();
+};
 
 struct Writer {
   Json object = Json::object();
@@ -159,7 +167,9 @@ struct Writer {
   }
 
   template <typename T>
-  void always(const char* key, const T& value) { object[key] = written(value); }
+  void always(const char* key, const T& value) {
+    object[key] = written(value);
+  }
 
   template <typename T>
   void given(const char* key, const T& value) {
@@ -176,13 +186,15 @@ struct Reader {
     if constexpr (Optional<T>) {
       read(json, value.emplace());
     } else if constexpr (std::is_enum_v<T>) {
-      for (value = T{}; json != name_of(value); value = static_cast<T>(static_cast<int>(value) + 1)) {
+      for (value = T{}; json != name_of(value);
+           value = static_cast<T>(static_cast<int>(value) + 1)) {
         if (value == T::last) throw InputError("unknown word " + json.dump());
       }
     } else if constexpr (Map<T>) {
       for (const auto& [key, item] : json.items()) read(item, value[key]);
     } else if constexpr (List<T>) {
-      for (const Json& item : json.get_ref<const Json::array_t&>()) read(item, value.emplace_back());
+      for (const Json& item : json.get_ref<const Json::array_t&>())
+        read(item, value.emplace_back());
     } else if constexpr (Plain<T>) {
       json.get_to(value);
     } else {
@@ -192,7 +204,9 @@ struct Reader {
   }
 
   template <typename T>
-  void always(const char* key, T& value) { given(key, value); }
+  void always(const char* key, T& value) {
+    given(key, value);
+  }
 
   template <typename T>
   void given(const char* key, T& value) {
@@ -208,7 +222,9 @@ std::string text_of(const Json& body, bool indented) {
 
 }  // namespace
 
-std::string to_json(const Results& results, bool indented) { return text_of(Writer::written(results), indented); }
+std::string to_json(const Results& results, bool indented) {
+  return text_of(Writer::written(results), indented);
+}
 
 std::string to_json(const Census& census) { return text_of(Writer::written(census), true); }
 

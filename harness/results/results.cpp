@@ -11,9 +11,11 @@ TrendPoint totals_of(const Results& results) {
   TrendPoint point{results.date};
   for (const SceneResult& scene : results.scenes) {
     for (const CheckResult& check : scene.checks) {
-      point.findings += std::ranges::count_if(check.findings, [](const Finding& finding) { return finding.state != State::expected; });
+      point.findings += std::ranges::count_if(
+          check.findings, [](const Finding& finding) { return finding.state != State::expected; });
       for (const Measurement& measurement : check.measurements)
-        point.shader_operations += measurement.name == extra_operations_name ? measurement.value : 0;
+        point.shader_operations +=
+            measurement.name == extra_operations_name ? measurement.value : 0;
     }
   }
   return point;
@@ -33,14 +35,16 @@ const char* name_of(Status status) {
 
 int Results::exit_status() const {
   const auto any = [&](Status status) {
-    return std::ranges::any_of(scenes, [&](const SceneResult& scene) { return scene.status == status; });
+    return std::ranges::any_of(scenes,
+                               [&](const SceneResult& scene) { return scene.status == status; });
   };
   if (any(Status::error)) return 2;
   return any(Status::fail) ? 1 : 0;
 }
 
 bool is_same_finding(const Finding& a, const Finding& b, double near) {
-  return a.id == b.id || std::hypot(a.position[0] - b.position[0], a.position[1] - b.position[1], a.position[2] - b.position[2]) <= near;
+  return a.id == b.id || std::hypot(a.position[0] - b.position[0], a.position[1] - b.position[1],
+                                    a.position[2] - b.position[2]) <= near;
 }
 
 void hold_against(Results& results, const Results& earlier) {
@@ -52,14 +56,17 @@ void hold_against(Results& results, const Results& earlier) {
   for (SceneResult& scene : results.scenes) {
     for (CheckResult& check : scene.checks) {
       const auto old = before.find({scene.name, check.id});
-      std::vector<Finding> unmatched = old == before.end() ? std::vector<Finding>() : old->second->findings;
+      std::vector<Finding> unmatched =
+          old == before.end() ? std::vector<Finding>() : old->second->findings;
       for (Finding& finding : check.findings) {
-        const auto same = std::ranges::find_if(unmatched, [&](const Finding& other) { return is_same_finding(finding, other, 0.3); });
+        const auto same = std::ranges::find_if(
+            unmatched, [&](const Finding& other) { return is_same_finding(finding, other, 0.3); });
         finding.introduced = same == unmatched.end();
         if (!finding.introduced) unmatched.erase(same);
       }
       if (check.status == Status::error) continue;  // What was not looked for is not fixed.
-      for (const Finding& finding : unmatched) results.fixed.push_back({scene.name, check.id, finding.message, finding.position});
+      for (const Finding& finding : unmatched)
+        results.fixed.push_back({scene.name, check.id, finding.message, finding.position});
     }
   }
   results.trend = earlier.trend.empty() ? std::vector{totals_of(earlier)} : earlier.trend;
@@ -70,11 +77,13 @@ void hold_against(Results& results, const Results& earlier) {
 std::string likeness(const std::string& check, const Finding& finding) {
   std::string message = finding.message.substr(0, finding.message.find(';'));
   for (const std::string& part : finding.parts) {
-    if (const size_t at = message.find(part); at != std::string::npos) message.replace(at, part.size(), "…");
+    if (const size_t at = message.find(part); at != std::string::npos)
+      message.replace(at, part.size(), "…");
   }
   static const std::regex list(R"(…(, …)*( and (…|\d+ more))?)");
   static const std::regex number(R"(-?\d[\d.e+]*( mm\b| m²| m\b)?)");
-  return check + ": " + std::regex_replace(std::regex_replace(message.substr(0, 1000), list, "…"), number, "#");
+  return check + ": " +
+         std::regex_replace(std::regex_replace(message.substr(0, 1000), list, "…"), number, "#");
 }
 
 }  // namespace snag

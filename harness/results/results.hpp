@@ -45,8 +45,8 @@ struct Finding {
   std::map<std::string, double> details;
   std::vector<std::string> also_seen_by;  ///< Other checks that met the same defect.
   std::string waiver;                     ///< Its reason.
-  bool introduced = false;                ///< It was not in the earlier run that this is held against.
-  std::string picture;                    ///< Paths of pictures are relative to the output folder.
+  bool introduced = false;  ///< It was not in the earlier run that this is held against.
+  std::string picture;      ///< Paths of pictures are relative to the output folder.
   std::optional<Pin> pin;
 
   [[nodiscard]] bool fails() const { return severity == Severity::error && state == State::fresh; }
@@ -114,8 +114,6 @@ struct StartResult {
   double floor_m2 = 0;
   std::optional<Pin> pin;
 };
-
-
 
 /// A waiver in snag.toml that covers a scene.
 struct WaiverUse {

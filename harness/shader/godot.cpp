@@ -49,24 +49,30 @@ Source source_at(const SurfaceShader& shader, size_t offset) {
   char* rest = nullptr;
   const long line = std::strtol(&shader.code[directive + 6], &rest, 10);
   const size_t file = std::clamp<size_t>(std::strtoul(rest, nullptr, 10), 1, shader.files.size());
-  return {shader.files[file - 1], static_cast<int>(line + std::count(&shader.code[start], &shader.code[std::max(start, offset)], '\n'))};
+  return {shader.files[file - 1],
+          static_cast<int>(
+              line + std::count(&shader.code[start], &shader.code[std::max(start, offset)], '\n'))};
 }
 
 void refuse(const SurfaceShader& shader, const char* pattern, const char* why) {
   std::smatch found;
   if (std::regex_search(shader.code, found, std::regex(pattern)))
-    throw InputError(source_at(shader, found.position(1)), fmt::format("'{}' is not supported: {}", found[1].str(), why));
+    throw InputError(source_at(shader, found.position(1)),
+                     fmt::format("'{}' is not supported: {}", found[1].str(), why));
 }
 
 /// Replaces each match, keeping its line breaks.
-std::string rewrite(const std::string& code, const char* pattern, const std::function<std::string(const std::smatch&)>& with) {
+std::string rewrite(const std::string& code, const char* pattern,
+                    const std::function<std::string(const std::smatch&)>& with) {
   const std::regex expression(pattern);
   std::string result;
   auto rest = code.cbegin();
-  for (std::smatch found; std::regex_search(rest, code.cend(), found, expression); rest = found[0].second) {
+  for (std::smatch found; std::regex_search(rest, code.cend(), found, expression);
+       rest = found[0].second) {
     std::string text = with(found);
     std::ranges::replace(text, '\n', ' ');
-    result += std::string(rest, found[0].first) + text + std::string(std::count(found[0].first, found[0].second, '\n'), '\n');
+    result += std::string(rest, found[0].first) + text +
+              std::string(std::count(found[0].first, found[0].second, '\n'), '\n');
   }
   return result + std::string(rest, code.cend());
 }
@@ -74,7 +80,9 @@ std::string rewrite(const std::string& code, const char* pattern, const std::fun
 /// Empties the body of the function `name`, which may use what only its own stage has.
 std::string without_body(std::string code, const char* name) {
   std::smatch found;
-  if (!std::regex_search(code, found, std::regex(fmt::format(R"(\bvoid\s+{}\s*\(\s*\)\s*\{{)", name)))) return code;
+  if (!std::regex_search(code, found,
+                         std::regex(fmt::format(R"(\bvoid\s+{}\s*\(\s*\)\s*\{{)", name))))
+    return code;
   bool in_directive = false;
   for (size_t at = found.position() + found.length(), depth = 1; at < code.size(); ++at) {
     if (code[at] == '{') ++depth;
@@ -88,26 +96,44 @@ std::string without_body(std::string code, const char* name) {
 }  // namespace
 
 SurfaceShader translate_godot(const SurfaceShader& godot) {
-  if (godot.code.find("shader_type") == std::string::npos) throw InputError({godot.files[0], 1}, "expected 'shader_type spatial;'");
+  if (godot.code.find("shader_type") == std::string::npos)
+    throw InputError({godot.files[0], 1}, "expected 'shader_type spatial;'");
   refuse(godot, R"(\bshader_type\s+(?!spatial\b)(\w+))", "only spatial shaders are");
   refuse(godot, R"(\bvoid\s+(light)\s*\()", "snag lights every surface itself");
-  refuse(godot, R"(\b(hint_screen_texture|hint_depth_texture|hint_normal_roughness_texture)\b)", "there is no earlier pass to read");
-  refuse(godot, R"(\b(samplerCube|samplerCubeArray|sampler3D|sampler2DArray|samplerExternalOES|[iu]sampler\w+)\b)", "only sampler2D is");
-  refuse(godot, R"(\b(POSITION|DEPTH|BONE_INDICES|BONE_WEIGHTS|CUSTOM[0-3]|FOG|RADIANCE|IRRADIANCE)\b)", "snag has no such built-in");
+  refuse(godot, R"(\b(hint_screen_texture|hint_depth_texture|hint_normal_roughness_texture)\b)",
+         "there is no earlier pass to read");
+  refuse(
+      godot,
+      R"(\b(samplerCube|samplerCubeArray|sampler3D|sampler2DArray|samplerExternalOES|[iu]sampler\w+)\b)",
+      "only sampler2D is");
+  refuse(godot,
+         R"(\b(POSITION|DEPTH|BONE_INDICES|BONE_WEIGHTS|CUSTOM[0-3]|FOG|RADIANCE|IRRADIANCE)\b)",
+         "snag has no such built-in");
 
-  std::string code = rewrite(godot.code, R"(\b(shader_type|render_mode|stencil_mode|group_uniforms)\b[^;]{0,2000};)", [](const auto&) { return ""; });
-  code = rewrite(code, R"((?:\b(?:global|instance)\s+)?\buniform\s+([^:=;]{1,200})(?::(?:\([^()]{0,500}\)|[^=;(]){0,500})?(=[^;]{1,2000})?;)",
-                 [](const std::smatch& found) { return "uniform " + found[1].str() + found[2].str() + ";"; });
+  std::string code = rewrite(
+      godot.code, R"(\b(shader_type|render_mode|stencil_mode|group_uniforms)\b[^;]{0,2000};)",
+      [](const auto&) { return ""; });
+  code = rewrite(
+      code,
+      R"((?:\b(?:global|instance)\s+)?\buniform\s+([^:=;]{1,200})(?::(?:\([^()]{0,500}\)|[^=;(]){0,500})?(=[^;]{1,2000})?;)",
+      [](const std::smatch& found) { return "uniform " + found[1].str() + found[2].str() + ";"; });
   const auto stage = [&](const char* other, const char* direction) {
-    const std::string own = rewrite(without_body(code, other), R"(\bvarying\s+(flat\s|smooth\s)?)",
-                                    [&](const std::smatch& found) { return found[1].str() + direction; });
+    const std::string own =
+        rewrite(without_body(code, other), R"(\bvarying\s+(flat\s|smooth\s)?)",
+                [&](const std::smatch& found) { return found[1].str() + direction; });
     return std::string(embedded::godot_built_ins_glsl) + own + "#line 1 0\n";
   };
-  const auto defines = [&](const char* name) { return std::regex_search(code, std::regex(fmt::format(R"(\bvoid\s+{}\s*\()", name))); };
-  SurfaceShader glsl{godot.files, stage("vertex", defines("vertex") ? "in " : "") + fmt::format(fragment_entry, defines("fragment") ? "fragment();" : "")};
+  const auto defines = [&](const char* name) {
+    return std::regex_search(code, std::regex(fmt::format(R"(\bvoid\s+{}\s*\()", name)));
+  };
+  SurfaceShader glsl{godot.files,
+                     stage("vertex", defines("vertex") ? "in " : "") +
+                         fmt::format(fragment_entry, defines("fragment") ? "fragment();" : "")};
   if (defines("vertex")) {
     // Helpers that only fragment() calls still have to compile here.
-    glsl.vertex_code = "#define dFdx(x) (x)\n#define dFdy(x) (x)\n#define fwidth(x) (x)\n#define discard\n" + stage("fragment", "out ") + std::string(vertex_entry);
+    glsl.vertex_code =
+        "#define dFdx(x) (x)\n#define dFdy(x) (x)\n#define fwidth(x) (x)\n#define discard\n" +
+        stage("fragment", "out ") + std::string(vertex_entry);
   }
   return glsl;
 }

@@ -6,8 +6,9 @@
 
 namespace snag {
 
-/// Gives `material` the GLSL or Godot shader that is called `name` at `named_at`. It and its includes
-/// must lie under `project`. Throws InputError with the user's file and line.
-void attach_shader(Material& material, const Source& named_at, const std::string& name, const Path& project);
+/// Gives `material` the GLSL or Godot shader that is called `name` at `named_at`. It and its
+/// includes must lie under `project`. Throws InputError with the user's file and line.
+void attach_shader(Material& material, const Source& named_at, const std::string& name,
+                   const Path& project);
 
 }  // namespace snag

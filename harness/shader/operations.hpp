@@ -17,7 +17,7 @@ struct CostlyCall {
 
 /// What a material's program does for each pixel. It is the same on every machine.
 struct OperationCount {
-  double operations = 0;  ///< Scalar arithmetic, with each function weighted by its cost.
+  double operations = 0;           ///< Scalar arithmetic, with each function weighted by its cost.
   std::vector<CostlyCall> costly;  ///< In the user's files; the dearest first.
   std::vector<Source> open_loops;  ///< Loops that could not be unrolled, and count only once.
 };

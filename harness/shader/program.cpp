@@ -10,7 +10,8 @@ namespace snag {
 
 ProgramText program_for(const Material& material) {
   const SurfaceShader shader = material.shader.value_or(SurfaceShader());
-  std::string head = fmt::format("#version 330\n#define SNAG_LIGHTS {}\n#define SNAG_CONTACTS {}\n", lights_a_frame, contacts_a_frame);
+  std::string head = fmt::format("#version 330\n#define SNAG_LIGHTS {}\n#define SNAG_CONTACTS {}\n",
+                                 lights_a_frame, contacts_a_frame);
   if (material.texture) head += "#define SNAG_TEXTURED\n";
   if (material.alpha == Alpha::masked) head += "#define SNAG_MASKED\n";
   if (!shader.code.empty()) head += "#define SNAG_SURFACE\n";
@@ -18,7 +19,8 @@ ProgramText program_for(const Material& material) {
   const auto stage = [&](const std::string& users, std::string_view ours) {
     return fmt::format("{}{}{}\n#line 1 0\n{}", head, embedded::interface_glsl, users, ours);
   };
-  return {stage(shader.vertex_code, embedded::vertex_glsl), stage(shader.code, embedded::fragment_glsl)};
+  return {stage(shader.vertex_code, embedded::vertex_glsl),
+          stage(shader.code, embedded::fragment_glsl)};
 }
 
 }  // namespace snag

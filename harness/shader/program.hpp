@@ -16,6 +16,8 @@ struct ProgramText {
 [[nodiscard]] ProgramText program_for(const Material& material);
 
 /// The shade that the program gives a surface which sends this much light to the eye.
-[[nodiscard]] inline Vec3 tone_mapped(const Vec3& light) { return glm::sqrt(1.0 - glm::exp2(-2.0 * light)); }
+[[nodiscard]] inline Vec3 tone_mapped(const Vec3& light) {
+  return glm::sqrt(1.0 - glm::exp2(-2.0 * light));
+}
 
 }  // namespace snag

@@ -9,7 +9,9 @@ namespace {
 Material material_from(const std::string& name, const std::string& code) {
   const Project project;
   project.write("project.godot", "");
-  project.write("lib/noise.gdshaderinc", "// A comment; with a uniform in it.\nfloat wave(float x) {\n  return sin(x);\n}\n");
+  project.write(
+      "lib/noise.gdshaderinc",
+      "// A comment; with a uniform in it.\nfloat wave(float x) {\n  return sin(x);\n}\n");
   project.write("shaders/" + name, code);
   Material material;
   attach_shader(material, {(project / "snag.toml").string()}, "shaders/" + name, project / "");
@@ -21,7 +23,11 @@ Material material_from(const std::string& name, const std::string& code) {
 
 TEST(Operations, LoopsAreUnrolledAndSinWeighsThirty) {
   const auto count = [](int octaves) {
-    return count_operations(material_from("a.glsl", "void surface(inout Surface s) { for (int i = 0; i < " + std::to_string(octaves) + "; ++i) s.roughness = sin(s.roughness); }")).operations;
+    return count_operations(
+               material_from("a.glsl", "void surface(inout Surface s) { for (int i = 0; i < " +
+                                           std::to_string(octaves) +
+                                           "; ++i) s.roughness = sin(s.roughness); }"))
+        .operations;
   };
   EXPECT_EQ(count(5) - count(2), 90);
 }
@@ -53,10 +59,16 @@ void fragment() {
 }
 
 TEST(Godot, WhatIsNotSupportedIsNamedWithItsLine) {
-  const auto reading = [](const std::string& code) { return refusal([&] { material_from("a.gdshader", code); }); };
-  EXPECT_TRUE(says(reading("shader_type canvas_item;"), "a.gdshader:1: 'canvas_item' is not supported"));
-  EXPECT_TRUE(says(reading("shader_type spatial;\n\nvoid light() {}"), "a.gdshader:3: 'light' is not supported"));
-  EXPECT_TRUE(says(reading("shader_type spatial;\nuniform float a\n: hint_range(0, 1);\nvoid fragment() { ALBEDO = b; }"), "a.gdshader:4: 'b'"));
+  const auto reading = [](const std::string& code) {
+    return refusal([&] { material_from("a.gdshader", code); });
+  };
+  EXPECT_TRUE(
+      says(reading("shader_type canvas_item;"), "a.gdshader:1: 'canvas_item' is not supported"));
+  EXPECT_TRUE(says(reading("shader_type spatial;\n\nvoid light() {}"),
+                   "a.gdshader:3: 'light' is not supported"));
+  EXPECT_TRUE(says(reading("shader_type spatial;\nuniform float a\n: hint_range(0, 1);\nvoid "
+                           "fragment() { ALBEDO = b; }"),
+                   "a.gdshader:4: 'b'"));
 }
 
 }  // namespace snag::fixtures

@@ -16,10 +16,10 @@ struct Throat {
 struct Crossing {
   Vec3 position;  ///< In a gap through a thick wall, at its inner end.
   Ray ray;
-  double depth_m = 0;  ///< From `position` on to the gap's outer end.
-  double clearance_m = 0;  ///< To the nearest face.
+  double depth_m = 0;            ///< From `position` on to the gap's outer end.
+  double clearance_m = 0;        ///< To the nearest face.
   std::optional<Throat> throat;  ///< Set for a thin gap.
-  std::optional<Vec3> normal;  ///< Of the rock or the flipped face that stands in the hole.
+  std::optional<Vec3> normal;    ///< Of the rock or the flipped face that stands in the hole.
   const Face* flipped = nullptr;
   const Part* rock = nullptr;
   bool meets_a_face = false;

@@ -20,7 +20,8 @@ HalfEdge half_edge(const Triangle& triangle, uint32_t face, uint8_t corner) {
   std::array<glm::vec3, 2> ends{triangle[corner] + 0.0, triangle[corner + 1] + 0.0};
   const bool reversed = std::memcmp(ends.data(), &ends[1], sizeof ends[0]) > 0;
   if (reversed) std::swap(ends[0], ends[1]);
-  return {stable_hash({reinterpret_cast<const char*>(ends.data()), sizeof ends}), face, corner, reversed};
+  return {stable_hash({reinterpret_cast<const char*>(ends.data()), sizeof ends}), face, corner,
+          reversed};
 }
 
 enum class Fold { flat, concave, convex };
@@ -37,7 +38,8 @@ Fold fold_of(const Face& face, const Face& other, int other_corner) {
 }
 
 /// `sharing` are all the half edges with the same ends.
-void add_free_edges(std::span<const Face> faces, std::span<const HalfEdge> sharing, std::vector<FreeEdge>& out) {
+void add_free_edges(std::span<const Face> faces, std::span<const HalfEdge> sharing,
+                    std::vector<FreeEdge>& out) {
   constexpr size_t most_to_pair = 16;
   const size_t first = out.size();
   std::array<bool, most_to_pair> paired{};
@@ -54,7 +56,8 @@ void add_free_edges(std::span<const Face> faces, std::span<const HalfEdge> shari
       }
       if (paired[i] || paired[j] || (sharing.size() > 2 && face.part != other.part)) continue;
       paired[i] = paired[j] = true;
-      if (fold == Fold::convex) out.push_back({&face, &other, sharing[i].corner, sharing[j].corner});
+      if (fold == Fold::convex)
+        out.push_back({&face, &other, sharing[i].corner, sharing[j].corner});
     }
     if (!paired[i]) out.push_back({&face, nullptr, sharing[i].corner, 0});
   }
@@ -79,12 +82,14 @@ std::vector<FreeEdge> find_free_edges(const RayScene& scene) {
     auto& halves = buckets[b];
     std::ranges::sort(halves);
     for (auto first = halves.begin(); first != halves.end();) {
-      const auto last = std::find_if(first, halves.end(), [&](const HalfEdge& half) { return half.ends != first->ends; });
+      const auto last = std::find_if(
+          first, halves.end(), [&](const HalfEdge& half) { return half.ends != first->ends; });
       add_free_edges(faces, {first, last}, out);
       first = last;
     }
   });
-  std::ranges::sort(edges, {}, [](const FreeEdge& edge) { return std::pair(edge.face, edge.corner); });
+  std::ranges::sort(edges, {},
+                    [](const FreeEdge& edge) { return std::pair(edge.face, edge.corner); });
   return edges;
 }
 

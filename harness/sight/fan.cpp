@@ -9,15 +9,17 @@ constexpr size_t most_leaks = 20000;
 bool escapes_broadly(const Survey& survey, const Ray& ray, double apart_m) {
   const Vec3 across = perpendicular(ray.direction);
   const Vec3 over = glm::cross(ray.direction, across);
-  return std::ranges::all_of(std::array{across * 0.8 + over * 0.6, over * 0.8 - across * 0.6}, [&](const Vec3& way) {
-    return escapes(survey, {ray.origin + way * apart_m, ray.direction});
-  });
+  return std::ranges::all_of(std::array{across * 0.8 + over * 0.6, over * 0.8 - across * 0.6},
+                             [&](const Vec3& way) {
+                               return escapes(survey, {ray.origin + way * apart_m, ray.direction});
+                             });
 }
 
 /// Whether the rock that `ray` meets is the level's shell: the ray then comes back in through the
 /// back of a wall, or else nothing is drawn near the rock and there is no floor beyond it.
 bool leaves_the_shell(const Survey& survey, const Ray& ray, const Hit& rock, double slack_m) {
-  const auto next = survey.sight().first_hit({ray.at(rock.distance_m - slack_m), ray.direction}, is_structure);
+  const auto next =
+      survey.sight().first_hit({ray.at(rock.distance_m - slack_m), ray.direction}, is_structure);
   if (next && !next->shows()) return true;
   const Vec3 beyond = rock.position - rock.normal * slack_m;
   return !survey.level().open_sky && !survey.drawn().nearest(rock.position, 0.5) &&
@@ -32,7 +34,8 @@ std::vector<glm::vec3> FanSpec::directions() const {
     const double pitch = std::lerp(lowest_pitch, highest_pitch, p / std::max(1.0, pitches - 1.0));
     // Half a step off the axes, so that rays do not run along the seams of a grid.
     for (int h = 0; h < headings; ++h)
-      result.emplace_back(at_height(heading(2 * pi * (h + 0.5) / headings) * std::cos(pitch), std::sin(pitch)));
+      result.emplace_back(
+          at_height(heading(2 * pi * (h + 0.5) / headings) * std::cos(pitch), std::sin(pitch)));
   }
   return result;
 }
@@ -69,24 +72,31 @@ std::vector<FanMiss> cast_fan(const Survey& survey, const FanSpec& spec) {
   });
 }
 
-std::vector<Leak> confirm_leaks(const Survey& survey, const FanSpec& spec, const std::vector<FanMiss>& misses) {
+std::vector<Leak> confirm_leaks(const Survey& survey, const FanSpec& spec,
+                                const std::vector<FanMiss>& misses) {
   const auto directions = spec.directions();
   const double apart_m = 2 * resolution_m(survey);
   // Each sort is thinned alone, so that many rays through stand-in colliders crowd out no hole.
   const auto past_rock = static_cast<size_t>(std::ranges::count_if(misses, &FanMiss::met_a_face));
-  const std::array strides{(misses.size() - past_rock) / most_leaks + 1, past_rock / most_leaks + 1};
+  const std::array strides{(misses.size() - past_rock) / most_leaks + 1,
+                           past_rock / most_leaks + 1};
   return parallel_gather<Leak>(misses.size(), [&](size_t i, std::vector<Leak>& leaks) {
     const FanMiss& miss = misses[i];
     if ((i * 0x9E3779B97F4A7C15ULL >> 32U) % strides[miss.met_a_face ? 1 : 0] != 0) return;
-    const Ray ray{survey.ground().spots[miss.spot].eye(spec.eye_heights_m[miss.height]), directions[miss.direction]};
+    const Ray ray{survey.ground().spots[miss.spot].eye(spec.eye_heights_m[miss.height]),
+                  directions[miss.direction]};
     if (!miss.met_a_face) {
       if (escapes_broadly(survey, ray, apart_m)) leaks.push_back({ray});
       return;
     }
     const auto rock = survey.bare_rock().first_shown(ray);
-    if (rock && !survey.sight().nearest(rock->position, 0.01, [&](const Face& face) {
-          return face.two_sided || glm::dot(face.triangle().area_vector(), ray.direction) < 0;
-        }) && leaves_the_shell(survey, ray, *rock, spec.slack_m))
+    if (rock &&
+        !survey.sight().nearest(rock->position, 0.01,
+                                [&](const Face& face) {
+                                  return face.two_sided ||
+                                         glm::dot(face.triangle().area_vector(), ray.direction) < 0;
+                                }) &&
+        leaves_the_shell(survey, ray, *rock, spec.slack_m))
       leaks.push_back({.ray = ray, .rock_m = rock->distance_m});
   });
 }

@@ -29,7 +29,8 @@ void fan_against_plain_loop(benchmark::State& state) {
   const auto leaks = [&](std::vector<FanMiss> misses) {
     std::ranges::sort(misses);
     std::vector<Vec3> directions;
-    for (const Leak& leak : confirm_leaks(survey, {}, misses)) directions.push_back(leak.ray.origin + leak.ray.direction);
+    for (const Leak& leak : confirm_leaks(survey, {}, misses))
+      directions.push_back(leak.ray.origin + leak.ray.direction);
     return directions;
   };
   if (leaks(tuned) != leaks(plain)) state.SkipWithError("the verdicts differ");
@@ -42,7 +43,13 @@ void fan_against_plain_loop(benchmark::State& state) {
                     {"times_faces_only", seconds[2] / seconds[0]},
                     {"search_over_plain", seconds[3] / seconds[1]}};
 }
-BENCHMARK(fan_against_plain_loop)->Args({3, 0})->Args({3, 1})->Args({15, 0})->Args({15, 1})->Unit(benchmark::kMillisecond)->UseRealTime();
+BENCHMARK(fan_against_plain_loop)
+    ->Args({3, 0})
+    ->Args({3, 1})
+    ->Args({15, 0})
+    ->Args({15, 1})
+    ->Unit(benchmark::kMillisecond)
+    ->UseRealTime();
 
 }  // namespace
 }  // namespace snag

@@ -23,7 +23,6 @@ constexpr int enough_eyes = 3;
 struct Slide {
   Ray ray;
   Vec3 normal;  ///< Of the last face slid along.
-  
 };
 
 /// The search along one stretch of one edge.
@@ -31,8 +30,13 @@ class EdgeSearch {
  public:
   EdgeSearch(const Survey& survey, const EyeRange& range, const FreeEdge& edge, double from_share,
              double to_share, double resolution_m, std::vector<Leak>& leaks)
-      : survey_(survey), sight_(survey.sight()), ground_(survey.ground()), range_(range), edge_(edge),
-        beside_m_(resolution_m), leaks_(leaks) {
+      : survey_(survey),
+        sight_(survey.sight()),
+        ground_(survey.ground()),
+        range_(range),
+        edge_(edge),
+        beside_m_(resolution_m),
+        leaks_(leaks) {
     const Triangle triangle = edge.face->triangle();
     from_ = glm::mix(triangle[edge.corner], triangle[edge.corner + 1], from_share);
     const Vec3 to = glm::mix(triangle[edge.corner], triangle[edge.corner + 1], to_share);
@@ -58,7 +62,8 @@ class EdgeSearch {
 
  private:
   void look(const Rings& rings) {
-    const Vec3& steeper = std::abs(normals_[0].y) <= std::abs(normals_[1].y) ? normals_[0] : normals_[1];
+    const Vec3& steeper =
+        std::abs(normals_[0].y) <= std::abs(normals_[1].y) ? normals_[0] : normals_[1];
     for_each_eye(ground_, point(length_m_ / 2), steeper, range_, rings, [&](const Vec3& eye) {
       const int before = leaks_found_;
       sweep(Vec3(glm::vec3(eye)));
@@ -74,12 +79,15 @@ class EdgeSearch {
     return sight_.first_shown(ray);
   }
 
-  bool gets_out(const Ray& ray) { return points_at_void(survey_.level(), ray.direction) && !cast(ray); }
+  bool gets_out(const Ray& ray) {
+    return points_at_void(survey_.level(), ray.direction) && !cast(ray);
+  }
 
   /// The way off the edge's faces as `eye` sees them; none unless the edge is their outline.
   [[nodiscard]] std::optional<Vec3> free_side(const Vec3& eye) const {
     const Vec3 view = from_ - eye;
-    if (!edge_.face->two_sided && glm::dot(view, normals_[0]) >= 0 && glm::dot(view, normals_[1]) >= 0)
+    if (!edge_.face->two_sided && glm::dot(view, normals_[0]) >= 0 &&
+        glm::dot(view, normals_[1]) >= 0)
       return std::nullopt;
     const Vec3 side = glm::cross(view, along_);
     const double first = glm::dot(side, wings_[0]);
@@ -88,7 +96,8 @@ class EdgeSearch {
   }
 
   /// How far along the edge rays from `eye` go on meeting `triangle`.
-  [[nodiscard]] double hidden_until_m(const Triangle& triangle, const Vec3& eye, const Vec3& offset) const {
+  [[nodiscard]] double hidden_until_m(const Triangle& triangle, const Vec3& eye,
+                                      const Vec3& offset) const {
     const double sign = glm::dot(triangle.area_vector(), triangle[0] - eye) > 0 ? 1 : -1;
     double until_m = infinity;
     for (int i = 0; i < 3; ++i) {
@@ -115,7 +124,8 @@ class EdgeSearch {
         continue;
       }
       const double beyond_m = hit->distance_m - edge_m;
-      double next_m = std::max(along_m, hidden_until_m(hit->face->triangle(), eye, offset)) + nudge_m;
+      double next_m =
+          std::max(along_m, hidden_until_m(hit->face->triangle(), eye, offset)) + nudge_m;
       // What lies well before or behind the edge borders no gap of this edge's, so is hurried over.
       if (beyond_m < -0.3 || beyond_m > deepest_slit_m)
         next_m = std::max(next_m, along_m + std::max(0.05, length_m_ / 4));
@@ -132,7 +142,8 @@ class EdgeSearch {
     const auto ray_past = [&](double along_m, double times) {
       return Ray{eye, glm::normalize(point(along_m) + offset * times - eye)};
     };
-    if (!points_at_void(survey_.level(), ray_past(start_m, 1).direction)) return start_m + longest_stride_m;
+    if (!points_at_void(survey_.level(), ray_past(start_m, 1).direction))
+      return start_m + longest_stride_m;
     double open_m = start_m;
     double stride_m = 4 * beside_m_;
     for (bool growing = true; stride_m > beside_m_ && open_m < length_m_;) {
@@ -144,7 +155,9 @@ class EdgeSearch {
     }
     const int pieces = std::max(1, ceil_to_int((open_m - start_m) / leak_every_m));
     for (int i = 0; i < pieces; ++i) {
-      const auto at = [&](double share) { return std::lerp(start_m, open_m, (i + share) / pieces); };
+      const auto at = [&](double share) {
+        return std::lerp(start_m, open_m, (i + share) / pieces);
+      };
       // A second ray further from the edge tells a gap from a slip through an exact seam.
       const Ray ray = ray_past(at(0.5), 2);
       if (!gets_out(ray) || !gets_out(ray_past(at(0.5), 1))) continue;
@@ -160,7 +173,8 @@ class EdgeSearch {
     std::optional<Vec3> previous;
     for (int turn = 0; turn < most_turns && slides_.size() < most_slides; ++turn) {
       // Backing off along the ray, rather than along the normal, stays out of every other face.
-      const double back_m = std::min(hit.distance_m, 4 * beside_m_ / -glm::dot(ray.direction, hit.normal));
+      const double back_m =
+          std::min(hit.distance_m, 4 * beside_m_ / -glm::dot(ray.direction, hit.normal));
       Vec3 way = without(ray.direction, hit.normal);
       if (previous && glm::dot(way, *previous) < 0) {  // Caught in a crease: run along it.
         const Vec3 crease = glm::cross(*previous, hit.normal);
@@ -171,7 +185,8 @@ class EdgeSearch {
       const auto next = cast(ray);
       if (!next) {
         const auto same = [&](const Slide& other) {
-          return glm::dot(other.normal, hit.normal) > 0.999 && glm::distance(other.ray.origin, ray.origin) < 1;
+          return glm::dot(other.normal, hit.normal) > 0.999 &&
+                 glm::distance(other.ray.origin, ray.origin) < 1;
         };
         if (points_at_void(survey_.level(), ray.direction) && std::ranges::none_of(slides_, same))
           slides_.push_back({ray, hit.normal});
@@ -243,7 +258,9 @@ GapSearch search_for_gaps(const Survey& survey, const EyeRange& range) {
     const double length_m = glm::distance(triangle[edges[i].corner], triangle[edges[i].corner + 1]);
     const int count = std::min(most_stretches, ceil_to_int(length_m / longest_stretch_m));
     for (int n = 0; n < count; ++n)
-      rays += EdgeSearch(survey, range, edges[i], 1.0 * n / count, (n + 1.0) / count, resolution, out).run();
+      rays +=
+          EdgeSearch(survey, range, edges[i], 1.0 * n / count, (n + 1.0) / count, resolution, out)
+              .run();
   });
   return {std::move(leaks), rays};
 }

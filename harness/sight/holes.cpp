@@ -28,8 +28,11 @@ std::vector<Crossing> find_crossings(const Survey& survey, const std::vector<Lea
   for (size_t next = 0; next < leaks.size() && crossings.size() < most_crossings;) {
     std::vector<const Leak*> unmatched;
     for (; next < leaks.size() && unmatched.size() < batch; ++next) {
-      const auto through = [&](const Crossing& known) { return passes_through(leaks[next].ray, known); };
-      if (std::none_of(crossings.rbegin(), crossings.rend(), through)) unmatched.push_back(&leaks[next]);
+      const auto through = [&](const Crossing& known) {
+        return passes_through(leaks[next].ray, known);
+      };
+      if (std::none_of(crossings.rbegin(), crossings.rend(), through))
+        unmatched.push_back(&leaks[next]);
     }
     const auto found = parallel_gather<Crossing>(unmatched.size(), [&](size_t i, auto& out) {
       out.push_back(find_crossing(survey, *unmatched[i]));
@@ -45,18 +48,23 @@ bool are_one_hole(const Survey& survey, const Crossing& a, const Crossing& b) {
   const double apart_m = glm::distance(a.position, b.position);
   const double slack_m = a.throat && b.throat ? 0.1 : 0.3;
   // Holes in walls that face each other are two, however near.
-  if (a.normal && b.normal && !a.throat && std::max(std::abs(glm::dot(b.position - a.position, *a.normal)), std::abs(glm::dot(b.position - a.position, *b.normal))) > 0.6)
+  if (a.normal && b.normal && !a.throat &&
+      std::max(std::abs(glm::dot(b.position - a.position, *a.normal)),
+               std::abs(glm::dot(b.position - a.position, *b.normal))) > 0.6)
     return false;
   if (apart_m < catchment_m(a) + catchment_m(b) + slack_m) return true;
   if (a.flipped != nullptr && a.flipped == b.flipped) return true;
   if (a.throat && b.throat) {
     // Through a thick wall they may lie at different depths, so only the gap itself is followed.
     const double width_m = std::max(a.throat->width_m, b.throat->width_m);
-    const Ray between = ray_between(a.position + a.ray.direction * (a.depth_m / 2), b.position + b.ray.direction * (b.depth_m / 2));
+    const Ray between = ray_between(a.position + a.ray.direction * (a.depth_m / 2),
+                                    b.position + b.ray.direction * (b.depth_m / 2));
     const int steps = ceil_to_int(between.length / 0.1);
     for (int i = 1; i < steps; ++i) {
-      const auto nearest = survey.sight().nearest(between.at(between.length * i / steps), 2 * width_m);
-      if (!nearest || nearest->distance_m < 0.1 * std::min(a.throat->width_m, b.throat->width_m)) return false;
+      const auto nearest =
+          survey.sight().nearest(between.at(between.length * i / steps), 2 * width_m);
+      if (!nearest || nearest->distance_m < 0.1 * std::min(a.throat->width_m, b.throat->width_m))
+        return false;
     }
     return !survey.sight().first_hit(between);
   }
@@ -69,14 +77,17 @@ bool are_one_hole(const Survey& survey, const Crossing& a, const Crossing& b) {
 }
 
 /// The crossing that a rim borders. An edge that is only outlined against a hole borders none.
-std::optional<size_t> bordered_by(const Leak& leak, const Leak::Rim& rim, const std::vector<Crossing>& crossings) {
+std::optional<size_t> bordered_by(const Leak& leak, const Leak::Rim& rim,
+                                  const std::vector<Crossing>& crossings) {
   std::optional<size_t> best;
   double best_m = 0.45;
   for (size_t i = 0; i < crossings.size(); ++i) {
     const Crossing& crossing = crossings[i];
-    if (!passes_through(leak.ray, crossing) && glm::distance(crossing.position, rim.from) > 0.5) continue;
-    const auto [on_rim, inside] = closest_between(rim.from, rim.to, crossing.position,
-                                                  crossing.position + crossing.ray.direction * crossing.depth_m);
+    if (!passes_through(leak.ray, crossing) && glm::distance(crossing.position, rim.from) > 0.5)
+      continue;
+    const auto [on_rim, inside] =
+        closest_between(rim.from, rim.to, crossing.position,
+                        crossing.position + crossing.ray.direction * crossing.depth_m);
     const double off_m = glm::distance(on_rim, inside) + (crossing.throat ? 0.3 : 0);
     if (off_m >= best_m) continue;
     best = i;
@@ -99,9 +110,10 @@ std::vector<Hole> find_holes(const Survey& survey, const std::vector<Leak>& leak
 
   std::multimap<size_t, Leak::Rim> rims;
   using Bordering = std::pair<size_t, Leak::Rim>;
-  for (const Bordering& found : parallel_gather<Bordering>(leaks.size(), [&](size_t i, auto& out) {
+  for (const Bordering& found : parallel_gather<Bordering>(leaks.size(), [&](size_t i, auto&out) {
          if (!leaks[i].rim) return;
-         if (const auto index = bordered_by(leaks[i], *leaks[i].rim, crossings)) out.emplace_back(*index, *leaks[i].rim);
+         if (const auto index = bordered_by(leaks[i], *leaks[i].rim, crossings))
+           out.emplace_back(*index, *leaks[i].rim);
        }))
     rims.insert(found);
 
@@ -110,7 +122,8 @@ std::vector<Hole> find_holes(const Survey& survey, const std::vector<Leak>& leak
     std::vector<Leak::Rim> own_rims;
     for (const size_t i : groups[g]) {
       own.push_back(crossings[i]);
-      for (auto [rim, end] = rims.equal_range(i); rim != end; ++rim) own_rims.push_back(rim->second);
+      for (auto [rim, end] = rims.equal_range(i); rim != end; ++rim)
+        own_rims.push_back(rim->second);
     }
     out.push_back(measure_hole(survey, own, own_rims));
   });

@@ -31,7 +31,8 @@ inline bool escapes(const Survey& survey, const Ray& ray) {
 /// The least distance that single-precision rays can be trusted to tell apart in this level.
 inline double resolution_m(const Survey& survey) {
   const Box& box = survey.sight().bounds();
-  const double extent_m = std::min(1000.0, glm::length(glm::max(glm::abs(box.min), glm::abs(box.max))));
+  const double extent_m =
+      std::min(1000.0, glm::length(glm::max(glm::abs(box.min), glm::abs(box.max))));
   return std::max({5e-5, 2e-7 * extent_m, survey.level().rounding_m});
 }
 

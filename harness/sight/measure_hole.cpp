@@ -18,7 +18,8 @@ struct Extent {
 Extent extent_along(const std::vector<Vec3>& points, const Vec3& axis) {
   Extent extent;
   for (const Vec3& point : points)
-    extent = {std::min(extent.low, glm::dot(point, axis)), std::max(extent.high, glm::dot(point, axis))};
+    extent = {std::min(extent.low, glm::dot(point, axis)),
+              std::max(extent.high, glm::dot(point, axis))};
   return extent;
 }
 
@@ -40,7 +41,8 @@ void fit_box(Hole& hole, const std::vector<Vec3>& points, const Vec3& edge) {
   const Extent along_across = extent_along(points, across);
   hole.length_m = std::max(along_edge.size(), along_across.size());
   hole.width_m = std::min(along_edge.size(), along_across.size());
-  hole.position = edge * along_edge.middle() + across * along_across.middle() + normal * extent_along(points, normal).middle();
+  hole.position = edge * along_edge.middle() + across * along_across.middle() +
+                  normal * extent_along(points, normal).middle();
 }
 
 /// How far a thin gap runs from its throat, until it closes or the faces beside it end.
@@ -48,15 +50,18 @@ double run_m(const Survey& survey, const Throat& throat, const Vec3& way) {
   double distance_m = 0;
   for (;;) {
     const double stride_m = std::max(throat.width_m / 8, distance_m / 200);
-    const auto nearest = survey.sight().nearest(throat.middle + way * (distance_m + stride_m), throat.width_m);
+    const auto nearest =
+        survey.sight().nearest(throat.middle + way * (distance_m + stride_m), throat.width_m);
     if (!nearest) return std::max(0.0, distance_m - 0.85 * throat.width_m);
-    if (nearest->distance_m < 0.3 * throat.width_m) return distance_m + stride_m + nearest->distance_m;
+    if (nearest->distance_m < 0.3 * throat.width_m)
+      return distance_m + stride_m + nearest->distance_m;
     distance_m += stride_m;
   }
 }
 
 void measure_thin(const Survey& survey, Hole& hole, std::vector<Crossing> crossings) {
-  std::ranges::stable_sort(crossings, {}, [](const Crossing& crossing) { return crossing.throat->width_m; });
+  std::ranges::stable_sort(crossings, {},
+                           [](const Crossing& crossing) { return crossing.throat->width_m; });
   const Crossing& typical = crossings[crossings.size() / 2];
   const Throat& throat = *typical.throat;
   const double ahead_m = run_m(survey, throat, throat.along);
@@ -96,15 +101,19 @@ std::vector<const Part*> by_weight(const std::map<const Part*, double>& weights)
   std::vector<const Part*> parts;
   parts.reserve(weights.size());
   for (const auto& [part, weight] : weights) parts.push_back(part);
-  std::ranges::stable_sort(parts, std::greater{}, [&](const Part* part) { return weights.at(part); });
+  std::ranges::stable_sort(parts, std::greater{},
+                           [&](const Part* part) { return weights.at(part); });
   return parts;
 }
 
 }  // namespace
 
-Hole measure_hole(const Survey& survey, const std::vector<Crossing>& crossings, const std::vector<Leak::Rim>& rims) {
+Hole measure_hole(const Survey& survey, const std::vector<Crossing>& crossings,
+                  const std::vector<Leak::Rim>& rims) {
   Hole hole;
-  const auto most = [&](const auto& has) { return 2 * static_cast<size_t>(std::ranges::count_if(crossings, has)) > crossings.size(); };
+  const auto most = [&](const auto& has) {
+    return 2 * static_cast<size_t>(std::ranges::count_if(crossings, has)) > crossings.size();
+  };
   hole.flipped = most([](const Crossing& crossing) { return crossing.flipped != nullptr; });
   hole.past_rock = most([](const Crossing& crossing) { return crossing.rock != nullptr; });
   hole.shows_void = !std::ranges::all_of(crossings, &Crossing::meets_a_face);
@@ -133,7 +142,8 @@ Hole measure_hole(const Survey& survey, const std::vector<Crossing>& crossings, 
     const auto side = [&](int i) { return glm::distance(triangle[i], triangle[i + 1]); };
     for (int i = 0; i < 3; ++i) {
       // A box fitted to a quad's diagonal would be too large.
-      if (side(i) < std::max(side(i + 1), side(i + 2)) || side(i) == side(i + 1)) add_edge(triangle[i], triangle[i + 1], face->part, 1e6);
+      if (side(i) < std::max(side(i + 1), side(i + 2)) || side(i) == side(i + 1))
+        add_edge(triangle[i], triangle[i + 1], face->part, 1e6);
     }
   }
   if (!hole.flipped) {
@@ -141,8 +151,10 @@ Hole measure_hole(const Survey& survey, const std::vector<Crossing>& crossings, 
   }
   const bool has_outline = !outline.empty();
   for (const Crossing& crossing : crossings) {
-    if (!has_outline || crossing.throat || crossing.rock != nullptr) outline.push_back(crossing.position);
-    if (const auto nearest = has_outline ? std::nullopt : survey.sight().nearest(crossing.position, 2))
+    if (!has_outline || crossing.throat || crossing.rock != nullptr)
+      outline.push_back(crossing.position);
+    if (const auto nearest =
+            has_outline ? std::nullopt : survey.sight().nearest(crossing.position, 2))
       weights[nearest->face->part] += 0.1;
   }
   if (!has_outline && glm::length(hole.bounds.size()) > 0)
@@ -153,15 +165,18 @@ Hole measure_hole(const Survey& survey, const std::vector<Crossing>& crossings, 
   const bool is_thin = 4 * thin.size() >= 3 * crossings.size();
   if (is_thin) {
     measure_thin(survey, hole, thin);
-  } else if (const auto rock = on_surface.empty() ? std::nullopt : survey.bare_rock().nearest(hole.position, 1)) {
+  } else if (const auto rock =
+                 on_surface.empty() ? std::nullopt : survey.bare_rock().nearest(hole.position, 1)) {
     hole.position = rock->position;
   }
   hole.parts = by_weight(weights);
   const auto& witnesses = is_thin ? thin : crossings;
-  hole.sight_line = std::ranges::min_element(witnesses, {}, [&](const Crossing& crossing) {
-    // Near the middle, from a few paces away.
-    return glm::distance(crossing.position, hole.position) + 0.2 * std::abs(glm::distance(crossing.position, crossing.ray.origin) - 3);
-  })->ray;
+  hole.sight_line =
+      std::ranges::min_element(witnesses, {}, [&](const Crossing& crossing) {
+        // Near the middle, from a few paces away.
+        return glm::distance(crossing.position, hole.position) +
+               0.2 * std::abs(glm::distance(crossing.position, crossing.ray.origin) - 3);
+      })->ray;
   hole.floor_share = floor_share(survey, crossings);
   return hole;
 }

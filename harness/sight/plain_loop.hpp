@@ -13,9 +13,12 @@ class PlainLoop {
   explicit PlainLoop(const Survey& survey)
       : survey_(survey),
         device_(rtcNewDevice(nullptr), rtcReleaseDevice),
-        rock_faces_(survey.level(), [](const Face& face) { return face.part->role == Role::collision; }),
-        drawn_(embree::make_scene(device_.get(), survey.sight().faces(), RTC_SCENE_FLAG_NONE), rtcReleaseScene),
-        rock_(embree::make_scene(device_.get(), rock_faces_.faces(), RTC_SCENE_FLAG_NONE), rtcReleaseScene) {}
+        rock_faces_(survey.level(),
+                    [](const Face& face) { return face.part->role == Role::collision; }),
+        drawn_(embree::make_scene(device_.get(), survey.sight().faces(), RTC_SCENE_FLAG_NONE),
+               rtcReleaseScene),
+        rock_(embree::make_scene(device_.get(), rock_faces_.faces(), RTC_SCENE_FLAG_NONE),
+              rtcReleaseScene) {}
 
   [[nodiscard]] std::vector<FanMiss> cast(const FanSpec& spec, bool with_rock = true) const {
     const auto& spots = survey_.ground().spots;
@@ -27,7 +30,8 @@ class PlainLoop {
           const float face_m = first_front(drawn_.get(), {eye, directions[d]});
           const float rock_m = with_rock ? first_front(rock_.get(), {eye, directions[d]}) : face_m;
           if (!std::isfinite(face_m) || face_m > rock_m + spec.slack_m)
-            misses.push_back({static_cast<uint32_t>(spot), d, static_cast<uint16_t>(height), std::isfinite(face_m)});
+            misses.push_back({static_cast<uint32_t>(spot), d, static_cast<uint16_t>(height),
+                              std::isfinite(face_m)});
         }
       }
     });
@@ -40,7 +44,9 @@ class PlainLoop {
       query.ray.tnear = near_m;
       embree::Context context{};
       embree::intersect(scene, context, nullptr, query);
-      if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID || glm::dot(Vec3(query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z), ray.direction) <= 0) return query.ray.tfar;
+      if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID ||
+          glm::dot(Vec3(query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z), ray.direction) <= 0)
+        return query.ray.tfar;
       near_m = query.ray.tfar * 1.000001F + 1e-6F;
     }
   }

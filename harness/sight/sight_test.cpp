@@ -6,7 +6,8 @@
 namespace snag::fixtures {
 
 TEST(Fan, GivesThePlainLoopsVerdictOnEveryRay) {
-  const Level level = without(plan_level(ramp_plan + "legend.v = { kind = 'ramp' }"), "wall/3,[23]/*");
+  const Level level =
+      without(plan_level(ramp_plan + "legend.v = { kind = 'ramp' }"), "wall/3,[23]/*");
   const Survey survey(level);
   auto tuned = cast_fan(survey, {});
   auto plain = PlainLoop(survey).cast({});
@@ -18,7 +19,9 @@ TEST(Fan, GivesThePlainLoopsVerdictOnEveryRay) {
 }
 
 TEST(FreeEdges, ARoomHasNoneABlockTwelveAndAHoleItsRim) {
-  const auto count = [](const Level& level) { return find_free_edges(Survey(level).sight()).size(); };
+  const auto count = [](const Level& level) {
+    return find_free_edges(Survey(level).sight()).size();
+  };
   Level level = box_room();
   EXPECT_EQ(count(level), 0U);
   EXPECT_EQ(count(without(level, "ceiling")), 4U);
@@ -35,7 +38,9 @@ TEST(Detector, FindsEachOfASliceOfPlantedFaults) {
 
 TEST(Detector, RaisesNoAlarmOnASliceOfSoundLevels) {
   for (uint64_t seed = 5000; seed < 5030; ++seed)
-    EXPECT_EQ(complaints(run_all(planting::sound_level(static_cast<planting::Base>(seed % 2), seed))), "") << "seed " << seed;
+    EXPECT_EQ(
+        complaints(run_all(planting::sound_level(static_cast<planting::Base>(seed % 2), seed))), "")
+        << "seed " << seed;
 }
 
 }  // namespace snag::fixtures

@@ -30,10 +30,19 @@ int measure_plantings(size_t count, uint64_t first, bool with_maps) {
       const std::string kind = fault_names[static_cast<size_t>(planting.fault)];
       const std::string what = kind + " in " + base_names[static_cast<size_t>(planting.base)];
       const bool gap = is_gap(planting.fault);
-      const bool by_fan = planting.fault <= Fault::flipped_face && score(planting, "search = 0").found;
-      out.push_back({gap ? std::vector<std::string>{"gap: " + what, fmt::format("gap: {:3.0f} mm", planting.size_m * 1000), "gaps, all"} : std::vector{"other: " + kind},
-                     {1, result.found ? 1 : 0, by_fan ? 1 : 0, result.extra},
-                     result.found && result.extra == 0 ? "" : fmt::format("seed {}: {}, {}: {}\n{}", first + i, what, length_text(planting.size_m), result.found ? "extra" : "MISSED", result.notes)});
+      const bool by_fan =
+          planting.fault <= Fault::flipped_face && score(planting, "search = 0").found;
+      out.push_back(
+          {gap ? std::vector<std::string>{"gap: " + what,
+                                          fmt::format("gap: {:3.0f} mm", planting.size_m * 1000),
+                                          "gaps, all"}
+               : std::vector{"other: " + kind},
+           {1, result.found ? 1 : 0, by_fan ? 1 : 0, result.extra},
+           result.found && result.extra == 0
+               ? ""
+               : fmt::format("seed {}: {}, {}: {}\n{}", first + i, what,
+                             length_text(planting.size_m), result.found ? "extra" : "MISSED",
+                             result.notes)});
     });
   });
   std::map<std::string, Tally> table;
@@ -43,22 +52,30 @@ int measure_plantings(size_t count, uint64_t first, bool with_maps) {
     missed += 1 - tally.found;
     for (const std::string& row : rows) {
       Tally& sum = table[row];
-      sum = {sum.planted + 1, sum.found + tally.found, sum.by_fan + tally.by_fan, sum.extra + tally.extra};
+      sum = {sum.planted + 1, sum.found + tally.found, sum.by_fan + tally.by_fan,
+             sum.extra + tally.extra};
     }
   }
-  fmt::print("| Fault | Planted | Found | By the fan alone | Extra findings |\n|---|--:|--:|--:|--:|\n");
-  for (const auto& [row, sum] : table) fmt::print("| {} | {} | {} | {} | {} |\n", row, sum.planted, sum.found, sum.by_fan, sum.extra);
+  fmt::print(
+      "| Fault | Planted | Found | By the fan alone | Extra findings |\n|---|--:|--:|--:|--:|\n");
+  for (const auto& [row, sum] : table)
+    fmt::print("| {} | {} | {} | {} | {} |\n", row, sum.planted, sum.found, sum.by_fan, sum.extra);
   return missed;
 }
 
 int measure_sound_levels(size_t count, uint64_t first, bool with_maps) {
-  const auto alarms = parallel_gather<std::string>(count, [&](size_t i, std::vector<std::string>& out) {
+  const auto alarms = parallel_gather<std::string>(count, [&](size_t i,
+                                                              std::vector<std::string>& out) {
     run_isolated([&] {
       const Base base = with_maps && i % 25 == 0 ? Base::map : i % 2 == 0 ? Base::plan : Base::kit;
       const Level level = sound_level(base, first + i);
       // The maps are known to be sealed, and no more than that.
-      const std::string text = base == Base::map ? fixtures::complaints(fixtures::run_check("sky", level)) : fixtures::complaints(fixtures::run_all(level));
-      if (!text.empty()) out.push_back(fmt::format("seed {}: {}: {}", first + i, base_names[static_cast<size_t>(base)], text));
+      const std::string text = base == Base::map
+                                   ? fixtures::complaints(fixtures::run_check("sky", level))
+                                   : fixtures::complaints(fixtures::run_all(level));
+      if (!text.empty())
+        out.push_back(
+            fmt::format("seed {}: {}: {}", first + i, base_names[static_cast<size_t>(base)], text));
     });
   });
   for (const std::string& alarm : alarms) fmt::print(stderr, "{}", alarm);
@@ -70,11 +87,18 @@ int measure_sound_levels(size_t count, uint64_t first, bool with_maps) {
 }  // namespace snag::planting
 
 int main(int count, char** words) {
-  const auto argument = [&](int i, uint64_t absent) { return i < count ? std::strtoull(words[i], nullptr, 10) : absent; };
+  const auto argument = [&](int i, uint64_t absent) {
+    return i < count ? std::strtoull(words[i], nullptr, 10) : absent;
+  };
   try {
     const bool with_maps = snag::fixtures::shared_levels().has_value();
-    const int missed = snag::planting::measure_plantings(argument(1, 1300), argument(3, 0), with_maps);
-    return missed + snag::planting::measure_sound_levels(argument(2, 1000), argument(3, 0), with_maps) == 0 ? 0 : 1;
+    const int missed =
+        snag::planting::measure_plantings(argument(1, 1300), argument(3, 0), with_maps);
+    return missed + snag::planting::measure_sound_levels(argument(2, 1000), argument(3, 0),
+                                                         with_maps) ==
+                   0
+               ? 0
+               : 1;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return 2;

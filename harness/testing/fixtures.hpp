@@ -13,19 +13,24 @@ enum : MaterialId { grey, red, two_sided, glass };
 /// A level with those materials and no parts.
 [[nodiscard]] Level empty_level();
 
-/// One-sided faces that point inward, named "wall/north", "wall/east", "floor", "ceiling" and so on.
+/// One-sided faces that point inward, named "wall/north", "wall/east", "floor", "ceiling" and so
+/// on.
 [[nodiscard]] std::vector<Part> room_parts(const Box& inside, const std::string& prefix = "");
 
 /// ROOM: 4 by 3 by 4 m, centred on X and Z, with its floor at `floor_y`.
 [[nodiscard]] Level box_room(double floor_y = 0);
 
-/// ROOM and a second one `gap_m` to its east, with doorways facing each other and a start in the first.
-[[nodiscard]] Level two_rooms(double gap_m = 0, double door_width_m = 1, double door_height_m = 2.1);
+/// ROOM and a second one `gap_m` to its east, with doorways facing each other and a start in the
+/// first.
+[[nodiscard]] Level two_rooms(double gap_m = 0, double door_width_m = 1,
+                              double door_height_m = 2.1);
 
 [[nodiscard]] Level plan_level(const std::string& text);
 
-Part& add_box(Level& level, const std::string& name, const Box& box, Role role = Role::prop, MaterialId material = red);
-Part& add_quad(Level& level, const std::string& name, const std::vector<Vec3>& corners, MaterialId material = grey);
+Part& add_box(Level& level, const std::string& name, const Box& box, Role role = Role::prop,
+              MaterialId material = red);
+Part& add_quad(Level& level, const std::string& name, const std::vector<Vec3>& corners,
+               MaterialId material = grey);
 [[nodiscard]] Part& part_named(Level& level, const std::string& name);
 [[nodiscard]] Level without(Level level, const std::string& pattern);
 /// Gives every structure part a collider of the same shape, named "rock/<name>".
@@ -38,7 +43,8 @@ void carve(Mesh& mesh, const Mat4& level_from_cube);
 void carve(Mesh& mesh, const Box& box);
 
 /// `settings` is the TOML of a `[checks.<id>]` table.
-[[nodiscard]] CheckResult run_check(const std::string& id, const Level& level, const std::string& settings = "");
+[[nodiscard]] CheckResult run_check(const std::string& id, const Level& level,
+                                    const std::string& settings = "");
 [[nodiscard]] SceneResult run_all(const Level& level);
 /// "sky: ...; reach: ...": every finding and error, or nothing if the scene is clean.
 [[nodiscard]] std::string complaints(const SceneResult& scene);

@@ -7,6 +7,7 @@ int main(int count, char** words) {
   testing::InitGoogleTest(&count, words);
   const int status = RUN_ALL_TESTS();
   const testing::UnitTest& run = *testing::UnitTest::GetInstance();
-  std::printf("%d passed, %d failed, %d skipped\n", run.successful_test_count(), run.failed_test_count(), run.skipped_test_count());
+  std::printf("%d passed, %d failed, %d skipped\n", run.successful_test_count(),
+              run.failed_test_count(), run.skipped_test_count());
   return status;
 }

@@ -8,11 +8,23 @@
 namespace snag::planting {
 
 enum class Base { plan, kit, map };
-enum class Fault { slit, pinhole, short_wall, missed_arc, missing_face, flipped_face, overlap, floating_prop, poking_prop, lost_collision };
+enum class Fault {
+  slit,
+  pinhole,
+  short_wall,
+  missed_arc,
+  missing_face,
+  flipped_face,
+  overlap,
+  floating_prop,
+  poking_prop,
+  lost_collision
+};
 
 inline const std::vector<std::string> base_names{"random plans", "closed blocks", "sealed maps"};
-inline const std::vector<std::string> fault_names{"slit", "pinhole", "short wall", "missed arc", "missing face",
-                                                  "flipped face", "overlap", "floating prop", "poking prop", "lost collision"};
+inline const std::vector<std::string> fault_names{
+    "slit",         "pinhole", "short wall",    "missed arc",  "missing face",
+    "flipped face", "overlap", "floating prop", "poking prop", "lost collision"};
 
 /// A sound level, turned and moved at random. `Base::map` needs the shared levels.
 [[nodiscard]] Level sound_level(Base base, uint64_t seed);

@@ -7,7 +7,9 @@
 
 namespace snag::fixtures {
 
-inline Path program() { return std::filesystem::read_symlink("/proc/self/exe").parent_path() / "snag"; }
+inline Path program() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path() / "snag";
+}
 
 struct Ran {
   int status;
@@ -24,16 +26,25 @@ class Project {
   }
   [[nodiscard]] std::string read(const Path& name) const { return read_file(*this / name); }
   [[nodiscard]] bool has(const Path& name) const { return std::filesystem::exists(*this / name); }
-  [[nodiscard]] Results results(const Path& run = "snag-report") const { return results_from_json(read(run / "results.json"), "results.json"); }
+  [[nodiscard]] Results results(const Path& run = "snag-report") const {
+    return results_from_json(read(run / "results.json"), "results.json");
+  }
 
   /// Runs a line of shell, in which `snag` is the program under test.
   [[nodiscard]] Ran run(const std::string& line) const {
-    const ProcessResult result = run_process({.command = {"bash", "-c", R"(cd "$0" && PATH=$1:$PATH && eval "$2")", folder_.path(), program().parent_path(), line}, .limit_s = 300});
+    const ProcessResult result =
+        run_process({.command = {"bash", "-c", R"(cd "$0" && PATH=$1:$PATH && eval "$2")",
+                                 folder_.path(), program().parent_path(), line},
+                     .limit_s = 300});
     const size_t space = result.failure.rfind(' ');
-    return {result.failure.empty() ? 0 : result.failure.starts_with("exited") ? std::stoi(result.failure.substr(space)) : -1, result.output};
+    return {result.failure.empty()                 ? 0
+            : result.failure.starts_with("exited") ? std::stoi(result.failure.substr(space))
+                                                   : -1,
+            result.output};
   }
   /// Runs a line that must end with `status`, and returns what it printed.
-  std::string expect(int status, const std::string& line) const {  // NOLINT(modernize-use-nodiscard)
+  std::string expect(int status,
+                     const std::string& line) const {  // NOLINT(modernize-use-nodiscard)
     const Ran ran = run(line);
     EXPECT_EQ(ran.status, status) << line << "\n" << ran.output;
     return ran.output;

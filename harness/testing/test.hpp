@@ -24,18 +24,22 @@ inline std::string refusal(const std::function<void()>& work) {
 }
 
 /// What a check has against a level, a skip included; empty for a pass.
-inline std::string against(const std::string& id, const Level& level, const std::string& settings = "") {
+inline std::string against(const std::string& id, const Level& level,
+                           const std::string& settings = "") {
   return complaints(run_check(id, level, settings));
 }
 
 /// The finding of a check that must give exactly one.
-inline Finding only_finding(const std::string& id, const Level& level, const std::string& settings = "") {
+inline Finding only_finding(const std::string& id, const Level& level,
+                            const std::string& settings = "") {
   const CheckResult result = run_check(id, level, settings);
   EXPECT_EQ(result.findings.size(), 1U) << complaints(result);
   return result.findings.empty() ? Finding{.parts = {"", ""}} : result.findings[0];
 }
 
-inline Vec3 position_of(const Finding& finding) { return {finding.position[0], finding.position[1], finding.position[2]}; }
+inline Vec3 position_of(const Finding& finding) {
+  return {finding.position[0], finding.position[1], finding.position[2]};
+}
 
 /// A plan of one room, 3 by 2 squares, to which tables can be added.
 inline const std::string room_plan = "map = '''\n#####\n#E..#\n#...#\n#####\n'''\n";

@@ -10,7 +10,9 @@ Paths::Paths(const Walkable& walkable, const Player& player)
     std::fill(cells_.begin() + floors_.first[cell], cells_.begin() + floors_.first[cell + 1], cell);
 }
 
-Vec3 Paths::position(size_t node) const { return at_height(floors_.raster.centre(cells_[node]), floors_.storeys[node].floor_y); }
+Vec3 Paths::position(size_t node) const {
+  return at_height(floors_.raster.centre(cells_[node]), floors_.storeys[node].floor_y);
+}
 
 std::optional<size_t> Paths::node_at(const Vec3& point) const {
   for (const Ground::Storey& storey : floors_.over(on_ground(point))) {
@@ -19,8 +21,10 @@ std::optional<size_t> Paths::node_at(const Vec3& point) const {
   return std::nullopt;
 }
 
-Paths::Tree Paths::search(size_t from, const std::function<std::optional<double>(size_t)>& toll) const {
-  Tree tree{std::vector<uint32_t>(cells_.size(), from), std::vector(cells_.size(), std::numeric_limits<float>::infinity())};
+Paths::Tree Paths::search(size_t from,
+                          const std::function<std::optional<double>(size_t)>& toll) const {
+  Tree tree{std::vector<uint32_t>(cells_.size(), from),
+            std::vector(cells_.size(), std::numeric_limits<float>::infinity())};
   tree.cost_m[from] = 0;
   std::priority_queue<std::pair<float, size_t>> open;
   for (open.emplace(0, from); !open.empty();) {
@@ -29,9 +33,11 @@ Paths::Tree Paths::search(size_t from, const std::function<std::optional<double>
     if (-minus_cost_m > tree.cost_m[node]) continue;
     const auto rate = toll(node);
     if (!rate) break;
-    for (const Vec2& way : {Vec2(1, 0), {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}) {
+    for (const Vec2& way :
+         {Vec2(1, 0), {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}) {
       const auto next = node_at(position(node) + at_height(way * floors_.raster.cell_m, 0));
-      const auto cost_m = static_cast<float>(*rate * glm::length(way) * floors_.raster.cell_m - minus_cost_m);
+      const auto cost_m =
+          static_cast<float>(*rate * glm::length(way) * floors_.raster.cell_m - minus_cost_m);
       if (!next || cost_m >= tree.cost_m[*next]) continue;
       tree.cost_m[*next] = cost_m;
       tree.came_from[*next] = node;

@@ -22,7 +22,8 @@ class Paths {
   [[nodiscard]] std::optional<size_t> node_at(const Vec3& point) const;
   /// Spreads out from `from`, cheapest first. `toll` gives the cost of a metre beyond a node, or
   /// nothing to end the search there.
-  [[nodiscard]] Tree search(size_t from, const std::function<std::optional<double>(size_t)>& toll) const;
+  [[nodiscard]] Tree search(size_t from,
+                            const std::function<std::optional<double>(size_t)>& toll) const;
 
  private:
   const Ground& floors_;

@@ -26,11 +26,13 @@ std::optional<uint32_t> main_region(const Walkable& walkable, const RayScene& dr
     Enclosure around;
     double upright = 0;
   };
-  const auto candidates = parallel_gather<Candidate>(walkable.regions.size(), [&](size_t id, auto& out) {
-    const Walkable::Region& region = walkable.regions[id];
-    if (region.area_m2 >= least_room_m2)
-      out.push_back({static_cast<uint32_t>(id), region.area_m2, enclosure_of(drawn, region), upright_share(drawn, region)});
-  });
+  const auto candidates =
+      parallel_gather<Candidate>(walkable.regions.size(), [&](size_t id, auto& out) {
+        const Walkable::Region& region = walkable.regions[id];
+        if (region.area_m2 >= least_room_m2)
+          out.push_back({static_cast<uint32_t>(id), region.area_m2, enclosure_of(drawn, region),
+                         upright_share(drawn, region)});
+      });
   const auto merit = [](const Candidate& c) {
     const bool plausible = c.around.backs < 0.5 && (c.upright > 0.5 || c.around.fronts > 0.5);
     return plausible ? c.area_m2 * (std::pow(c.around.fronts, 3) + 1e-4) : 0;
@@ -39,7 +41,8 @@ std::optional<uint32_t> main_region(const Walkable& walkable, const RayScene& dr
   if (candidates.empty()) return std::nullopt;
   const Candidate& best = *std::ranges::max_element(candidates, {}, merit);
   const Candidate& inverted = *std::ranges::max_element(candidates, {}, inverted_m2);
-  if (merit(best) > 0 && (best.around.fronts > 0.15 || inverted_m2(inverted) < 0.4 * best.area_m2)) return best.id;
+  if (merit(best) > 0 && (best.around.fronts > 0.15 || inverted_m2(inverted) < 0.4 * best.area_m2))
+    return best.id;
   return inverted_m2(inverted) > 0 ? std::optional(inverted.id) : std::nullopt;
 }
 
@@ -52,8 +55,8 @@ Stand middle_of(const Walkable::Region& region) {
 }
 
 /// The floor under `start`, or under a point a stride away that can be seen from it.
-std::optional<Stand> floor_under(const Level& level, const Walkable& walkable, const RayScene& drawn,
-                                 const Vec3& start) {
+std::optional<Stand> floor_under(const Level& level, const Walkable& walkable,
+                                 const RayScene& drawn, const Vec3& start) {
   const Vec3 lifted = start + up * level.player.step_m;
   const auto below = drawn.first_shown({lifted, -up});
   const double top_y = lifted.y + 0.05;
@@ -61,7 +64,8 @@ std::optional<Stand> floor_under(const Level& level, const Walkable& walkable, c
     auto stand = walkable.floors.nearest(on_ground(start), 1, low_y, top_y);
     if (!stand) continue;
     for (const Ground::Storey& storey : walkable.floors.over(on_ground(stand->position))) {
-      if (storey.floor_y <= top_y) stand = {at_height(on_ground(stand->position), storey.floor_y), storey.headroom_m};
+      if (storey.floor_y <= top_y)
+        stand = {at_height(on_ground(stand->position), storey.floor_y), storey.headroom_m};
     }
     const auto is_wall = [](const Face& face) { return face.part->role == Role::structure; };
     if (!drawn.first_hit(ray_between(lifted, stand->eye(1)), is_wall)) return stand;
@@ -74,7 +78,8 @@ std::vector<Stand> scatter_spots(const Ground& ground, int spots_a_square) {
   constexpr double square_m2 = 4;
   constexpr double storey_m = 1.5;
   constexpr int tile = 4;
-  const double pitch_m = std::sqrt(std::max(square_m2 / spots_a_square, ground.area_m2() / most_spots));
+  const double pitch_m =
+      std::sqrt(std::max(square_m2 / spots_a_square, ground.area_m2() / most_spots));
   std::map<std::array<int, 4>, std::vector<Stand>> lattice;
   for (size_t cell = 0; cell < ground.raster.size(); ++cell) {
     if (ground.in_cell(cell).empty()) continue;
@@ -109,7 +114,8 @@ std::vector<bool> storeys_in_doors(const Level& level, const Ground& floors) {
       for_each_sample(part.mesh.triangle(i), floors.raster.cell_m, [&](const Vec3& point) {
         for (int n = 0; n < 9; ++n) {
           const int row = n / 3;
-          for (const auto& storey : floors.over(on_ground(point) + (Vec2(n % 3, row) - 1.0) * floors.raster.cell_m)) {
+          for (const auto& storey :
+               floors.over(on_ground(point) + (Vec2(n % 3, row) - 1.0) * floors.raster.cell_m)) {
             if (point.y > storey.floor_y + 0.5 && point.y < storey.floor_y + level.player.height_m)
               filled[&storey - floors.storeys.data()] = true;
           }
@@ -130,7 +136,8 @@ Enclosure enclosure_at(const RayScene& drawn, const Vec3& point) {
   for (int i = 0; i < directions; ++i) {
     const auto hit = drawn.first_hit({point, sphere_direction(i, 2 * directions)});
     if (!hit) continue;
-    (hit->shows() ? around.fronts : around.backs) += (hit->behind && hit->shows() ? two_sided_share : 1.0) / directions;
+    (hit->shows() ? around.fronts : around.backs) +=
+        (hit->behind && hit->shows() ? two_sided_share : 1.0) / directions;
   }
   return around;
 }
@@ -164,13 +171,15 @@ Start find_start(const Level& level, const Walkable& walkable, const RayScene& d
   return start;
 }
 
-Ground reachable_ground(const Level& level, const Walkable& walkable, const Start& start, const RayScene& drawn) {
+Ground reachable_ground(const Level& level, const Walkable& walkable, const Start& start,
+                        const RayScene& drawn) {
   const Ground& floors = walkable.floors;
   const std::vector<bool> in_door = storeys_in_doors(level, floors);
   Ground ground{.raster = floors.raster};
   for (size_t cell = 0; cell < floors.raster.size(); ++cell) {
     for (size_t i = floors.first[cell]; i < floors.first[cell + 1]; ++i) {
-      if (start.reached[walkable.region_of[i]] && !in_door[i]) ground.storeys.push_back(floors.storeys[i]);
+      if (start.reached[walkable.region_of[i]] && !in_door[i])
+        ground.storeys.push_back(floors.storeys[i]);
     }
     ground.finish_cell();
   }
@@ -178,7 +187,8 @@ Ground reachable_ground(const Level& level, const Walkable& walkable, const Star
   // A room whose whole floor is missing still has its start, or its middle, to look from.
   if (start.origin == Start::Origin::floorless || !start.stand) {
     const Vec3 point = level.start.value_or(drawn.bounds().centre() - up);
-    if (!drawn.empty() && drawn.bounds().size().y > level.player.height_m && enclosure_at(drawn, point + up).fronts > 0.7)
+    if (!drawn.empty() && drawn.bounds().size().y > level.player.height_m &&
+        enclosure_at(drawn, point + up).fronts > 0.7)
       ground.spots.push_back({point, 1.1});
   }
   return ground;

@@ -32,7 +32,7 @@ struct Start {
 [[nodiscard]] Start find_start(const Level& level, const Walkable& walkable, const RayScene& drawn);
 
 /// The floor within reach of `start`, with spots as dense as on a plan.
-[[nodiscard]] Ground reachable_ground(const Level& level, const Walkable& walkable, const Start& start,
-                                      const RayScene& drawn);
+[[nodiscard]] Ground reachable_ground(const Level& level, const Walkable& walkable,
+                                      const Start& start, const RayScene& drawn);
 
 }  // namespace snag

@@ -5,7 +5,9 @@
 namespace snag {
 namespace {
 
-bool is_opaque(const Face& face) { return face.part->drawn() && face.material->alpha == Alpha::opaque; }
+bool is_opaque(const Face& face) {
+  return face.part->drawn() && face.material->alpha == Alpha::opaque;
+}
 
 std::vector<uint64_t> sorted_hashes(const RayScene& scene) {
   auto hashes = parallel_gather<uint64_t>(scene.faces().size(), [&](size_t i, auto& out) {
@@ -27,20 +29,25 @@ uint64_t corner_hash(const Triangle& triangle) {
 }
 
 const RayScene& Survey::drawn() const {
-  return drawn_.get([&] { return RayScene(level_, [](const Face& face) { return face.part->drawn(); }); });
+  return drawn_.get(
+      [&] { return RayScene(level_, [](const Face& face) { return face.part->drawn(); }); });
 }
 
 const RayScene& Survey::sight() const {
   const auto& own = sight_.get([&]() -> std::optional<RayScene> {
     const auto opaque = [](const Material& material) { return material.alpha == Alpha::opaque; };
-    if (!level_.has(Role::opening) && std::ranges::all_of(level_.materials, opaque)) return std::nullopt;
-    return RayScene(level_, [](const Face& face) { return is_opaque(face) || face.part->role == Role::opening; });
+    if (!level_.has(Role::opening) && std::ranges::all_of(level_.materials, opaque))
+      return std::nullopt;
+    return RayScene(level_, [](const Face& face) {
+      return is_opaque(face) || face.part->role == Role::opening;
+    });
   });
   return own ? *own : drawn();
 }
 
 const RayScene& Survey::collision() const {
-  return collision_.get([&] { return RayScene(level_, [](const Face& face) { return face.part->collides(); }); });
+  return collision_.get(
+      [&] { return RayScene(level_, [](const Face& face) { return face.part->collides(); }); });
 }
 
 const RayScene& Survey::bare_rock() const {
@@ -50,7 +57,8 @@ const RayScene& Survey::bare_rock() const {
       covered = sorted_hashes(drawn());
     }
     return RayScene(level_, [&](const Face& face) {
-      return face.part->role == Role::collision && !std::ranges::binary_search(covered, corner_hash(face.triangle()));
+      return face.part->role == Role::collision &&
+             !std::ranges::binary_search(covered, corner_hash(face.triangle()));
     });
   });
 }
@@ -75,7 +83,8 @@ const Ground& Survey::ground() const {
   return ground_.get([&] { return reachable_ground(level_, walkable(), start(), drawn()); });
 }
 
-std::optional<Vec3> Survey::eye_on(const Vec3& point, const Vec3& normal, const FaceFilter& screens) const {
+std::optional<Vec3> Survey::eye_on(const Vec3& point, const Vec3& normal,
+                                   const FaceFilter& screens) const {
   const RayScene& scene = sight();
   const Vec3 lifted = point + normal * std::max(2e-4, level_.rounding_m);
   std::optional<Vec3> found;

@@ -11,7 +11,8 @@ std::optional<Vec3> eye_along(const Ground& ground, const Ray& ray, const EyeRan
     const Vec3 point = ray.at(clear_m + i * stride_m);
     for (const Ground::Storey& storey : ground.over(on_ground(point))) {
       const double height_m = point.y - storey.floor_y;
-      if (height_m >= range.crouching_m && height_m <= std::min(range.standing_m, storey.headroom_m - clear_m))
+      if (height_m >= range.crouching_m &&
+          height_m <= std::min(range.standing_m, storey.headroom_m - clear_m))
         return point;
     }
   }

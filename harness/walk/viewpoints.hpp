@@ -19,8 +19,8 @@ struct Rings {
 /// the surface, a little in front of it, so that a corridor is followed to its end.
 /// `look(eye)` returns true to stop, and so does this function.
 template <typename Look>
-bool for_each_eye(const Ground& ground, const Vec3& point, const Vec3& normal, const EyeRange& range,
-                  const Rings& rings, const Look& look) {
+bool for_each_eye(const Ground& ground, const Vec3& point, const Vec3& normal,
+                  const EyeRange& range, const Rings& rings, const Look& look) {
   constexpr double nearest_m = 0.5;
   constexpr double furthest_m = 80;
   constexpr double out_m = 0.45;
@@ -44,15 +44,18 @@ bool for_each_eye(const Ground& ground, const Vec3& point, const Vec3& normal, c
   }
   // Floor that the rings pass by, such as a balcony far from the point.
   constexpr size_t strays = 3;
-  const auto seed = static_cast<size_t>(std::abs(point.x * 7919 + point.y * 104729 + point.z * 1299709));
+  const auto seed =
+      static_cast<size_t>(std::abs(point.x * 7919 + point.y * 104729 + point.z * 1299709));
   for (size_t i = 0; i < strays && !ground.spots.empty(); ++i) {
-    if (look(ground.spots[(seed + i * ground.spots.size() / strays) % ground.spots.size()].eye(range.standing_m)))
+    if (look(ground.spots[(seed + i * ground.spots.size() / strays) % ground.spots.size()].eye(
+            range.standing_m)))
       return true;
   }
   return false;
 }
 
 /// A point on `ray` at which an eye can be, a little way from both of its ends.
-[[nodiscard]] std::optional<Vec3> eye_along(const Ground& ground, const Ray& ray, const EyeRange& range);
+[[nodiscard]] std::optional<Vec3> eye_along(const Ground& ground, const Ray& ray,
+                                            const EyeRange& range);
 
 }  // namespace snag

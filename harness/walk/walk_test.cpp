@@ -17,7 +17,8 @@ TEST(Start, OneThatFloatsDropsToTheFloorUnderIt) {
   level.start = {1, 0.5, 1};
   const Survey survey(level);
   EXPECT_EQ(survey.start().origin, Start::Origin::given);
-  EXPECT_NEAR(glm::distance(survey.start().stand.value_or(Stand{up}).position, Vec3(1, -2, 1)), 0, 0.1);
+  EXPECT_NEAR(glm::distance(survey.start().stand.value_or(Stand{up}).position, Vec3(1, -2, 1)), 0,
+              0.1);
 }
 
 TEST(Ground, EyesAreAsDenseAsOnAPlan) {
@@ -44,7 +45,9 @@ TEST(Ground, TheArenasFloorAgreesWithItsAuthorsNavmesh) {
     });
   }
   const auto& spots = survey.ground().spots;
-  const auto on_theirs = std::ranges::count_if(spots, [&](const Stand& spot) { return theirs.nearest(spot.position - shift, 1.5).has_value(); });
+  const auto on_theirs = std::ranges::count_if(spots, [&](const Stand& spot) {
+    return theirs.nearest(spot.position - shift, 1.5).has_value();
+  });
   EXPECT_GT(found / all, 0.99);
   EXPECT_GT(static_cast<double>(on_theirs) / static_cast<double>(spots.size()), 0.97);
 }

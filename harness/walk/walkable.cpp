@@ -22,7 +22,8 @@ void for_each_obstacle(const Level& level, const Visit& visit) {
   const bool collision = has_collision(level);
   for (const Part& part : level.parts) {
     for (size_t i = 0; i < part.mesh.size(); ++i) {
-      if (stops_player(part, level.materials[part.mesh.materials[i]], collision)) visit(part.mesh.triangle(i));
+      if (stops_player(part, level.materials[part.mesh.materials[i]], collision))
+        visit(part.mesh.triangle(i));
     }
   }
 }
@@ -49,12 +50,14 @@ class Voxels {
   Voxels(const Level& level, const Box& bounds) {
     const Player& player = level.player;
     const Vec3 size = bounds.size();
-    const double cell_m = std::max(std::clamp(player.radius_m / 3, 0.03, 0.1), std::sqrt(size.x * size.z / most_cells));
+    const double cell_m = std::max(std::clamp(player.radius_m / 3, 0.03, 0.1),
+                                   std::sqrt(size.x * size.z / most_cells));
     layer_m_ = std::max(0.025, (size.y + 1) / (RC_SPAN_MAX_HEIGHT - 200));
     // An odd margin keeps walls on round numbers off the boundaries between cells.
     const glm::vec3 low = bounds.min - Vec3(2.37 * cell_m, 2.37 * layer_m_, 2.37 * cell_m);
     const glm::vec3 high = bounds.max + 1.0;
-    raster = {on_ground(low), cell_m, ceil_to_int(size.x / cell_m) + 5, ceil_to_int(size.z / cell_m) + 5};
+    raster = {on_ground(low), cell_m, ceil_to_int(size.x / cell_m) + 5,
+              ceil_to_int(size.z / cell_m) + 5};
     // Voxels only ever add to what is solid, so each limit is eased by as much as they can add.
     height_ = std::max(3, floor_to_int(player.height_m / layer_m_) - 1);
     climb_ = ceil_to_int(player.step_m / layer_m_);
@@ -75,7 +78,8 @@ class Voxels {
     rcFilterLowHangingWalkableObstacles(&context, climb_, solid_);
     rcFilterWalkableLowHeightSpans(&context, height_, solid_);
     require(rcBuildCompactHeightfield(&context, height_, climb_, solid_, open));
-    if (open.spanCount >= 1 << 24) throw std::runtime_error("the level has too much floor to search");
+    if (open.spanCount >= 1 << 24)
+      throw std::runtime_error("the level has too much floor to search");
     require(rcErodeWalkableArea(&context, radius_, open));
   }
 
@@ -94,7 +98,8 @@ class Voxels {
             static_cast<float>((open.spans[span].h + 0.5) * layer_m_)};
   }
 
-  [[nodiscard]] std::optional<unsigned> neighbour(const glm::ivec2& column, unsigned span, int way) const {
+  [[nodiscard]] std::optional<unsigned> neighbour(const glm::ivec2& column, unsigned span,
+                                                  int way) const {
     const int layer = rcGetCon(open.spans[span], way);
     if (layer == RC_NOT_CONNECTED) return std::nullopt;
     const glm::ivec2 next = column + offset(way);
@@ -108,7 +113,8 @@ class Voxels {
     for (int stride = 0; stride < 2 * radius_ + 6; ++stride) {
       column += offset(way);
       for (int aside = -radius_; aside <= radius_; ++aside) {
-        if (!is_air(column + offset((way + 1) % 4) * aside, feet + climb_, feet + height_)) return std::nullopt;
+        if (!is_air(column + offset((way + 1) % 4) * aside, feet + climb_, feet + height_))
+          return std::nullopt;
       }
       std::optional<unsigned> below;
       for_each_floor(column, [&](unsigned other) {
@@ -131,7 +137,8 @@ class Voxels {
 
   [[nodiscard]] bool is_air(const glm::ivec2& column, int low, int high) const {
     if (!holds(column)) return false;
-    for (const rcSpan* span = solid_.spans[column.y * raster.columns + column.x]; span != nullptr; span = span->next) {
+    for (const rcSpan* span = solid_.spans[column.y * raster.columns + column.x]; span != nullptr;
+         span = span->next) {
       if (static_cast<int>(span->smax) > low && static_cast<int>(span->smin) < high) return false;
     }
     return true;
@@ -159,7 +166,8 @@ void sample_regions(Walkable& walkable) {
       const auto taken = static_cast<double>(region.samples.size());
       const double due = (taken + std::fmod((taken + 1) * std::numbers::phi, 1)) / samples_a_region;
       if (static_cast<double>(++seen[id]) >= due * static_cast<double>(counts[id]))
-        region.samples.push_back({at_height(floors.raster.centre(cell), storey.floor_y), storey.headroom_m});
+        region.samples.push_back(
+            {at_height(floors.raster.centre(cell), storey.floor_y), storey.headroom_m});
     }
   }
 }
@@ -167,9 +175,9 @@ void sample_regions(Walkable& walkable) {
 }  // namespace
 
 uint32_t Walkable::region(const Stand& stand) const {
-  return region(*std::ranges::min_element(floors.over(on_ground(stand.position)), {}, [&](const Ground::Storey& storey) {
-    return std::abs(storey.floor_y - stand.position.y);
-  }));
+  return region(*std::ranges::min_element(
+      floors.over(on_ground(stand.position)), {},
+      [&](const Ground::Storey& storey) { return std::abs(storey.floor_y - stand.position.y); }));
 }
 
 void Walkable::flood(uint32_t from, std::vector<bool>& reached) const {
@@ -227,7 +235,8 @@ Walkable find_walkable(const Level& level) {
     walkable.region_of.push_back(id);
   }
   std::set<std::pair<uint32_t, uint32_t>> links;
-  for (const auto& [from, to] : drops) links.emplace(by_root[connected.root(from)], by_root[connected.root(to)]);
+  for (const auto& [from, to] : drops)
+    links.emplace(by_root[connected.root(from)], by_root[connected.root(to)]);
   for (const auto& [from, to] : links) walkable.regions[from].drops_to.push_back(to);
   sample_regions(walkable);
   return walkable;

@@ -18,17 +18,23 @@ constexpr int samples = 4;
 
 osg::ref_ptr<Buffer> make_buffer(int width, int height, int sample_count) {
   osg::ref_ptr buffer = new Buffer;
-  buffer->setAttachment(osg::Camera::COLOR_BUFFER0, osg::FrameBufferAttachment(new osg::RenderBuffer(width, height, GL_RGBA8, sample_count)));
-  buffer->setAttachment(osg::Camera::DEPTH_BUFFER, osg::FrameBufferAttachment(new osg::RenderBuffer(width, height, GL_DEPTH_COMPONENT24, sample_count)));
+  buffer->setAttachment(
+      osg::Camera::COLOR_BUFFER0,
+      osg::FrameBufferAttachment(new osg::RenderBuffer(width, height, GL_RGBA8, sample_count)));
+  buffer->setAttachment(osg::Camera::DEPTH_BUFFER,
+                        osg::FrameBufferAttachment(new osg::RenderBuffer(
+                            width, height, GL_DEPTH_COMPONENT24, sample_count)));
   return buffer;
 }
 
 void aim(osgUtil::SceneView& view, const Camera& camera, double near_m, double far_m) {
   const auto exact = [](const Vec3& v) { return osg::Vec3d(v.x, v.y, v.z); };
   view.setViewport(0, 0, camera.width_px, camera.height_px);
-  view.setViewMatrixAsLookAt(exact(camera.position), exact(camera.position + camera.forward), exact(camera.top));
+  view.setViewMatrixAsLookAt(exact(camera.position), exact(camera.position + camera.forward),
+                             exact(camera.top));
   if (const auto half = camera.half_height_m)
-    view.setProjectionMatrixAsOrtho(-*half * camera.aspect(), *half * camera.aspect(), -*half, *half, 0, far_m);
+    view.setProjectionMatrixAsOrtho(-*half * camera.aspect(), *half * camera.aspect(), -*half,
+                                    *half, 0, far_m);
   else
     view.setProjectionMatrixAsPerspective(degrees(camera.fov_y), camera.aspect(), near_m, far_m);
 }
@@ -60,14 +66,18 @@ class OsgCanvas : public Canvas {
     shadow_view_->setCullMask(2);
     shadow_view_->getCamera()->setClearMask(GL_DEPTH_BUFFER_BIT);
     shadow_view_->getGlobalStateSet()->setAttributeAndModes(new osg::PolygonOffset(1.5F, 4));
-    shadow_view_->getGlobalStateSet()->setAttribute(builder_.program({program_for({}).vertex, "#version 330\nvoid main() {}\n"}),
-                                                    osg::StateAttribute::OVERRIDE);
+    shadow_view_->getGlobalStateSet()->setAttribute(
+        builder_.program({program_for({}).vertex, "#version 330\nvoid main() {}\n"}),
+        osg::StateAttribute::OVERRIDE);
   }
 
   [[nodiscard]] std::string renderer() const override {
-    const auto text = [](GLenum name) { return std::string(reinterpret_cast<const char*>(glGetString(name))); };
+    const auto text = [](GLenum name) {
+      return std::string(reinterpret_cast<const char*>(glGetString(name)));
+    };
     const std::string version = text(GL_VERSION);
-    return text(GL_RENDERER) + ", " + version.substr(version.find("Mesa") == std::string::npos ? 0 : version.find("Mesa"));
+    return text(GL_RENDERER) + ", " +
+           version.substr(version.find("Mesa") == std::string::npos ? 0 : version.find("Mesa"));
   }
 
   void load(const Level& level) override {
@@ -82,29 +92,35 @@ class OsgCanvas : public Canvas {
     const int height = frame.camera.height_px;
     if (frame.shadow_camera) draw_shadows(*frame.shadow_camera, frame.far_m);
     auto& [smooth, resolved] = buffers_[{width, height}];
-    if (!smooth) std::tie(smooth, resolved) = std::pair(make_buffer(width, height, samples), make_buffer(width, height, 0));
+    if (!smooth)
+      std::tie(smooth, resolved) =
+          std::pair(make_buffer(width, height, samples), make_buffer(width, height, 0));
     smooth->apply(*state_);
     draw_view(frame);
     smooth->apply(*state_, Buffer::READ_FRAMEBUFFER);
     resolved->apply(*state_, Buffer::DRAW_FRAMEBUFFER);
-    
-    extensions().glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+
+    extensions().glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                                   GL_NEAREST);
     resolved->apply(*state_, Buffer::READ_FRAMEBUFFER);
     Image image(width, height);
     glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
-    for (int y = 0; y < height / 2; ++y) std::swap_ranges(&image.at(0, y), &image.at(0, y) + width, &image.at(0, height - 1 - y));
+    for (int y = 0; y < height / 2; ++y)
+      std::swap_ranges(&image.at(0, y), &image.at(0, y) + width, &image.at(0, height - 1 - y));
     for (Pixel& pixel : image.pixels) pixel.a = 255;
     builder_.check_programs(*state_);
     return image;
   }
 
-  std::vector<TimedPair> time(const Material& plain, const Material& shaded, double seconds, double& pixels) override {
+  std::vector<TimedPair> time(const Material& plain, const Material& shaded, double seconds,
+                              double& pixels) override {
     // llvmpipe's timer queries are wrong, but with no worker threads this thread does all its work.
     const bool on_cpu = renderer().starts_with("llvmpipe") || renderer().starts_with("softpipe");
     Frame frame{.camera = camera_towards("", {0, 0.6, 1}, Vec3(0)), .lights = {{{0, 2, 1}}}};
     frame.camera.width_px = frame.camera.height_px = on_cpu ? 128 : 2048;
     pixels = 1.0 * frame.camera.width_px * frame.camera.height_px;
-    const std::array scenes{builder_.build(swatch(plain)), builder_.build(swatch(shaded)), builder_.build({})};
+    const std::array scenes{builder_.build(swatch(plain)), builder_.build(swatch(shaded)),
+                            builder_.build({})};
     const auto buffer = make_buffer(frame.camera.width_px, frame.camera.height_px, 0);
     buffer->apply(*state_);
     GLuint query = 0;
@@ -129,7 +145,8 @@ class OsgCanvas : public Canvas {
       const double overhead_s = fill(2);
       const size_t first = random.whole(0, 1);
       std::array<double, 2> times{};
-      for (const size_t which : {first, 1 - first}) times[which] = std::max(1e-9, fill(which) - overhead_s);
+      for (const size_t which : {first, 1 - first})
+        times[which] = std::max(1e-9, fill(which) - overhead_s);
       pairs.push_back({times[0], times[1]});
     }
     return pairs;
@@ -162,7 +179,8 @@ class OsgCanvas : public Canvas {
   void draw_view(const Frame& frame) {
     aim(*view_, frame.camera, std::max(0.03, frame.far_m * 2e-5), frame.far_m);
     view_->setClearColor({to_osg(frame.background), 1});
-    set_frame_uniforms(*view_->getGlobalStateSet(), frame, shadow_from_level_, shadow_map_->getTextureWidth());
+    set_frame_uniforms(*view_->getGlobalStateSet(), frame, shadow_from_level_,
+                       shadow_map_->getTextureWidth());
     view_->cull();
     view_->draw();
   }
@@ -174,12 +192,14 @@ class OsgCanvas : public Canvas {
       shadow_map_->setTextureSize(light.width_px, light.height_px);
       shadow_map_->dirtyTextureObject();
       shadow_buffer_ = new Buffer;
-      shadow_buffer_->setAttachment(osg::Camera::DEPTH_BUFFER, osg::FrameBufferAttachment(shadow_map_));
+      shadow_buffer_->setAttachment(osg::Camera::DEPTH_BUFFER,
+                                    osg::FrameBufferAttachment(shadow_map_));
     }
     shadow_buffer_->apply(*state_);
     glDrawBuffer(GL_NONE);
     glReadBuffer(GL_NONE);
-    aim(*shadow_view_, light, 0.2, light.half_height_m ? 4 * *light.half_height_m : std::min(far_m, 20.0));
+    aim(*shadow_view_, light, 0.2,
+        light.half_height_m ? 4 * *light.half_height_m : std::min(far_m, 20.0));
     shadow_view_->cull();
     shadow_view_->draw();
     shadow_from_level_ = shadow_view_->getViewMatrix() * shadow_view_->getProjectionMatrix() *

@@ -32,7 +32,8 @@ osg::ref_ptr<osg::Geometry> empty_batch() {
 }
 
 /// `placed` remembers where each of the mesh's vertices last went, so that triangles share them.
-void add_triangle(osg::Geometry& batch, const Mesh& mesh, size_t triangle, std::vector<std::pair<osg::Geometry*, unsigned>>& placed) {
+void add_triangle(osg::Geometry& batch, const Mesh& mesh, size_t triangle,
+                  std::vector<std::pair<osg::Geometry*, unsigned>>& placed) {
   for (int corner = 0; corner < 3; ++corner) {
     const unsigned i = mesh.triangles[triangle][corner];
     if (placed[i].first != &batch) {
@@ -73,8 +74,9 @@ void SceneBuilder::check_programs(osg::State& state) const {
 }
 
 osg::ref_ptr<osg::Texture2D> SceneBuilder::texture_of(const Material& material) {
-  constexpr std::array wraps{osg::Texture::REPEAT, osg::Texture::CLAMP_TO_EDGE, osg::Texture::MIRROR};
-  
+  constexpr std::array wraps{osg::Texture::REPEAT, osg::Texture::CLAMP_TO_EDGE,
+                             osg::Texture::MIRROR};
+
   auto& texture = textures_[{material.texture, material.wrap_u, material.wrap_v}];
   if (texture) return texture;
   const Image& pixels = material.texture->image();
@@ -93,7 +95,8 @@ osg::ref_ptr<osg::Texture2D> SceneBuilder::texture_of(const Material& material) 
 osg::ref_ptr<osg::StateSet> SceneBuilder::state_of(const Material& material) {
   osg::ref_ptr state = new osg::StateSet;
   state->setAttribute(program(program_for(material)));
-  state->setMode(GL_CULL_FACE, material.double_sided ? osg::StateAttribute::OFF : osg::StateAttribute::ON);
+  state->setMode(GL_CULL_FACE,
+                 material.double_sided ? osg::StateAttribute::OFF : osg::StateAttribute::ON);
   state->addUniform(new osg::Uniform("snag_tint", vec4(material.colour, material.opacity)));
   state->addUniform(new osg::Uniform("snag_glow", vec4(material.glow, material.self_light)));
   state->addUniform(new osg::Uniform("snag_roughness", static_cast<float>(material.roughness)));
@@ -108,7 +111,8 @@ osg::ref_ptr<osg::StateSet> SceneBuilder::state_of(const Material& material) {
 }
 
 osg::ref_ptr<osg::Group> SceneBuilder::build(const Level& level) {
-  std::erase_if(textures_, [](const auto& entry) { return std::get<0>(entry.first).use_count() == 1; });
+  std::erase_if(textures_,
+                [](const auto& entry) { return std::get<0>(entry.first).use_count() == 1; });
   std::map<std::array<int, 4>, osg::ref_ptr<osg::Geometry>> batches;
   for (const Part& part : level.parts) {
     if (!part.drawn()) continue;
@@ -133,23 +137,31 @@ osg::ref_ptr<osg::Group> SceneBuilder::build(const Level& level) {
   return root;
 }
 
-void set_frame_uniforms(osg::StateSet& state, const Frame& frame, const osg::Matrixd& shadow_from_level, int shadow_px) {
-  const auto uniform = [&](const char* name, osg::Uniform::Type type, int count = 1) { return state.getOrCreateUniform(name, type, count); };
+void set_frame_uniforms(osg::StateSet& state, const Frame& frame,
+                        const osg::Matrixd& shadow_from_level, int shadow_px) {
+  const auto uniform = [&](const char* name, osg::Uniform::Type type, int count = 1) {
+    return state.getOrCreateUniform(name, type, count);
+  };
   using enum osg::Uniform::Type;
   for (unsigned i = 0; i < lights_a_frame; ++i) {
-    const Light light = i < frame.lights.size() ? frame.lights[i] : Light{.colour = Vec3(0), .direction = up};
-    uniform("snag_lights", FLOAT_VEC4, lights_a_frame)->setElement(i, light.direction ? vec4(-*light.direction, 0) : vec4(light.position, 1));
+    const Light light =
+        i < frame.lights.size() ? frame.lights[i] : Light{.colour = Vec3(0), .direction = up};
+    uniform("snag_lights", FLOAT_VEC4, lights_a_frame)
+        ->setElement(i, light.direction ? vec4(-*light.direction, 0) : vec4(light.position, 1));
     uniform("snag_light_colours", FLOAT_VEC3, lights_a_frame)->setElement(i, to_osg(light.colour));
   }
   uniform("snag_contact_count", INT)->set(static_cast<int>(frame.contacts.size()));
   for (unsigned i = 0; i < frame.contacts.size(); ++i) {
     const Contact& contact = frame.contacts[i];
-    uniform("snag_contact_rects", FLOAT_VEC4, contacts_a_frame)->setElement(i, vec4({contact.centre, contact.half_m.x}, contact.half_m.y));
-    uniform("snag_contact_poses", FLOAT_VEC4, contacts_a_frame)->setElement(i, vec4({contact.axis, contact.base_y}, contact.size_m));
+    uniform("snag_contact_rects", FLOAT_VEC4, contacts_a_frame)
+        ->setElement(i, vec4({contact.centre, contact.half_m.x}, contact.half_m.y));
+    uniform("snag_contact_poses", FLOAT_VEC4, contacts_a_frame)
+        ->setElement(i, vec4({contact.axis, contact.base_y}, contact.size_m));
   }
   const Atmosphere& air = frame.atmosphere;
   uniform("snag_eye", FLOAT_VEC3)->set(to_osg(frame.camera.position));
-  uniform("snag_pixel", FLOAT_VEC2)->set(vec2(1.0 / frame.camera.width_px, 1.0 / frame.camera.height_px));
+  uniform("snag_pixel", FLOAT_VEC2)
+      ->set(vec2(1.0 / frame.camera.width_px, 1.0 / frame.camera.height_px));
   uniform("snag_ambient", FLOAT_VEC3)->set(to_osg(air.ambient));
   uniform("snag_fog", FLOAT_VEC3)->set(to_osg(air.fog));
   uniform("snag_fog_range", FLOAT_VEC2)->set(vec2(air.fog_start_m, air.fog_end_m));
@@ -157,7 +169,8 @@ void set_frame_uniforms(osg::StateSet& state, const Frame& frame, const osg::Mat
   uniform("snag_shadow_map", INT)->set(1);
   uniform("snag_shadow_from_level", FLOAT_MAT4)->set(osg::Matrixf(shadow_from_level));
   const auto& key = frame.shadow_camera;
-  const double texel_m = key ? 2 * key->half_height_m.value_or(std::tan(key->fov_y / 2)) / shadow_px : 0;
+  const double texel_m =
+      key ? 2 * key->half_height_m.value_or(std::tan(key->fov_y / 2)) / shadow_px : 0;
   uniform("snag_shadow_texel", FLOAT_VEC2)->set(vec2(key ? shadow_px : 0, texel_m));
 }
 

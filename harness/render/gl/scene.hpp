@@ -33,6 +33,7 @@ class SceneBuilder {
 };
 
 /// Sets the uniforms that are the same for every material of a frame.
-void set_frame_uniforms(osg::StateSet& state, const Frame& frame, const osg::Matrixd& shadow_from_level, int shadow_px);
+void set_frame_uniforms(osg::StateSet& state, const Frame& frame,
+                        const osg::Matrixd& shadow_from_level, int shadow_px);
 
 }  // namespace snag::gl
