@@ -130,7 +130,7 @@ double off_floor_m(const Survey& survey, const Span& band, const Vec3& normal, c
     const auto floor = floor_under(survey, front + up * wall_height_m, 2 * wall_height_m);
     if (!floor) continue;
     if (consider(plane_y(*floor, band.low))) break;
-    for (const Vec3& downhill : {along, -along}) {
+    for (const Vec3& downhill : {along, -along, normal, -normal}) {
       if (const auto line_y = riser_line_y(survey, floor->position, downhill);
           line_y && consider(*line_y))
         return best_m;
@@ -168,9 +168,10 @@ std::optional<Reading> read_station(const Survey& survey, const Face& wall, cons
   if (!survey.ground().nearest(on_ground(foot + normal * 0.35), 1.5, foot.y - 1, foot.y + 1))
     return std::nullopt;
   // Something that rises from the floor here, such as a kerb or a wedge, has a floor of its own.
-  const auto covered =
-      survey.drawn().first_hit({floor->position + up * 0.002, up, wall_height_m}, is_structure);
-  if (covered) return std::nullopt;
+  for (const Vec3& point : {floor->position, foot + normal * 1e-3}) {
+    if (survey.drawn().first_hit({point + up * 0.002, up, wall_height_m}, is_structure))
+      return std::nullopt;
+  }
   const auto eye = survey.eye_on(foot + up * wall_height_m + normal * 0.01, normal, is_structure);
   if (!eye) return std::nullopt;
 

@@ -36,6 +36,13 @@ class Fit {
     if (crossing_only && !wall_bounds.overlaps(prop_.bounds)) return result;
     for (const Triangle& triangle : prop_.triangles) {
       if (crossing_only && !triangle.bounds().overlaps(wall_bounds)) continue;
+      // Behind an arc, a corner may lie in the wedge between two facets' outlines.
+      for (int i = 0; i < 3 && !crossing_only; ++i) {
+        const Vec3 off = wall.closest_to(triangle[i]) - triangle[i];
+        const double depth_m = glm::dot(off, facet.normal);
+        if (triangle[i].y > bed_y_ && depth_m > std::max(result.depth_m, 0.98 * glm::length(off)))
+          result = {depth_m, triangle[i], result.crossing};
+      }
       Polygon piece(triangle);
       piece.keep(up * bed_y_, up);
       piece.keep_over(wall, 1e-4);

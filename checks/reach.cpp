@@ -112,19 +112,15 @@ std::optional<Hit> obstacle(const Survey& survey, const Ray& ray) {
   return drawn ? drawn : solid;
 }
 
-/// The least distance between faces in two opposite directions, anywhere along a passage.
-std::pair<double, std::optional<Hit>> tightest(const Survey& survey, const Passage& passage,
-                                               const Vec3& way) {
-  std::pair<double, std::optional<Hit>> best{infinity, std::nullopt};
-  const Ray along = passage.ray(0.3);
-  for (int i = 0; i * 0.01 < along.length; ++i) {
-    const auto one = obstacle(survey, {along.at(i * 0.01), way, 3});
-    const auto other = obstacle(survey, {along.at(i * 0.01), -way, 3});
-    if (one && other && one->distance_m + other->distance_m < best.first)
-      best = {one->distance_m + other->distance_m,
-              other->face->part->role == Role::prop ? other : one};
+/// The first obstacle that a passage's ray meets as it is shifted by `ray_at`, and the shift.
+std::optional<std::pair<double, Hit>> first_across(const Survey& survey, double most_m,
+                                                   const std::function<Ray(double)>& ray_at) {
+  constexpr double stride_m = 0.01;
+  for (int i = 0; i * stride_m < most_m; ++i) {
+    if (const auto hit = obstacle(survey, ray_at(i * stride_m)))
+      return std::pair(i * stride_m, *hit);
   }
-  return best;
+  return std::nullopt;
 }
 
 /// What blocks a passage, with a phrase such as "wardrobe blocks the way" for its message. None
@@ -134,12 +130,10 @@ std::optional<Defect> diagnose(const Survey& survey, const Passage& passage) {
   const auto blame = [](const Hit& hit, std::string phrase, double measured, double limit) {
     return Defect{std::move(phrase), hit.position, {hit.face->part}, measured, limit};
   };
-  std::optional<Hit> lowest;
   for (int i = 0; player.step_m + i * 0.05 < player.height_m; ++i) {
     const auto hit = obstacle(survey, passage.ray(player.step_m + i * 0.05));
     if (hit && !is_structure(*hit->face))
       return blame(*hit, hit->face->part->name + " blocks the way", 0, 2 * player.radius_m);
-    if (!lowest) lowest = hit;
   }
   const double rise_m = passage.to.y - passage.from.y;
   const auto edge = obstacle(
@@ -154,21 +148,39 @@ std::optional<Defect> diagnose(const Survey& survey, const Passage& passage) {
         fmt::format("the step up at {} is {} high", edge->face->part->name, length_text(step_m)),
         step_m, player.step_m);
   }
-  if (const auto [room_m, lintel] = tightest(survey, passage, up);
-      lintel && room_m < player.height_m)
-    return blame(*lintel,
-                 fmt::format("the lintel {} leaves only {} of headroom", lintel->face->part->name,
-                             length_text(room_m)),
+  const auto lintel = first_across(survey, player.height_m - player.step_m,
+                                   [&](double by_m) { return passage.ray(player.step_m + by_m); });
+  if (lintel && lintel->first > 0) {
+    const double room_m = player.step_m + lintel->first;
+    return blame(lintel->second,
+                 fmt::format("the lintel {} leaves only {} of headroom",
+                             lintel->second.face->part->name, length_text(room_m)),
                  room_m, player.height_m);
-  if (lowest)
-    return blame(*lowest, lowest->face->part->name + " blocks the way", 0, 2 * player.radius_m);
-  if (const auto [width_m, side] =
-          tightest(survey, passage, perpendicular(passage.ray(0).direction));
-      side && width_m < 3 * player.radius_m)
-    return blame(*side,
-                 fmt::format("the way past {} is only {} wide", side->face->part->name,
-                             length_text(width_m)),
-                 width_m, 2 * player.radius_m);
+  }
+  if (lintel)
+    return blame(lintel->second, lintel->second.face->part->name + " blocks the way", 0,
+                 2 * player.radius_m);
+  const auto side = [&](double sign) {
+    std::optional<std::pair<double, Hit>> nearest;
+    for (const double share : {0.0, 0.3, 0.7}) {
+      const auto found =
+          first_across(survey, nearest ? nearest->first : 3 * player.radius_m, [&](double by_m) {
+            return passage.ray(std::lerp(player.step_m, player.height_m, share), sign * by_m);
+          });
+      if (found) nearest = found;
+    }
+    return nearest;
+  };
+  const auto left = side(1);
+  const auto right = side(-1);
+  if (left && right && left->first + right->first < 3 * player.radius_m) {
+    const Hit& hit = (right->second.face->part->role == Role::prop ? right : left)->second;
+    const double width_m = left->first + right->first;
+    return blame(
+        hit,
+        fmt::format("the way past {} is only {} wide", hit.face->part->name, length_text(width_m)),
+        width_m, 2 * player.radius_m);
+  }
   return std::nullopt;
 }
 
@@ -221,12 +233,13 @@ std::optional<Defect> bad_start(const Survey& survey) {
   const Level& level = survey.level();
   if (!level.start) return std::nullopt;
   Defect defect{.position = *level.start};
-  const auto is_wall = [](const Face& face) {
-    return is_structure(face) && is_steep(face.triangle().normal());
-  };
-  const auto wall =
-      survey.drawn().nearest(*level.start + up * (level.player.step_m + 0.2), 2, is_wall);
   const bool buried = survey.start().origin == Start::Origin::buried;
+  const Vec3 body = *level.start + up * (level.player.step_m + 0.2);
+  const auto wall = survey.drawn().nearest(body, 2, [&](const Face& face) {
+    const Triangle triangle = face.triangle();
+    return is_structure(face) && is_steep(triangle.normal()) &&
+           (!buried || glm::dot(body - triangle[0], triangle.normal()) < 0);
+  });
   if (wall) defect.parts = {wall->face->part};
   if (wall && (buried || wall->distance_m < 0.06))
     defect.message = fmt::format("the start is inside the wall {}", wall->face->part->name);
@@ -243,11 +256,15 @@ std::optional<Defect> bad_start(const Survey& survey) {
 bool is_in_view(const Survey& survey, uint32_t id, const std::vector<bool>& reached) {
   const Walkable& walkable = survey.walkable();
   for (const Stand& stand : walkable.regions[id].samples) {
-    if (survey.eye_on(stand.eye(1.6), -up) || survey.eye_on(stand.eye(1.6), up)) return true;
+    const auto sees = [&](const Vec3& eye) {
+      return !survey.drawn().first_hit(ray_between(stand.eye(1.55), eye));
+    };
+    const auto sees_if_reached = [&](const Vec3& eye) {
+      return reached[walkable.region(Stand{eye - up * 1.25})] && sees(eye);
+    };
+    if (for_each_eye(walkable.floors, stand.position, up, {}, {}, sees_if_reached)) return true;
     for (size_t other = 0; other < walkable.regions.size(); ++other) {
-      const Vec3 there = walkable.regions[other].samples.at(0).eye(1.5);
-      if (other != id && reached[other] &&
-          !survey.drawn().first_hit(ray_between(stand.eye(1.6), there)))
+      if (other != id && reached[other] && sees(walkable.regions[other].samples.at(0).eye(1.5)))
         return true;
     }
   }

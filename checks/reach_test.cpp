@@ -4,7 +4,7 @@ namespace snag::fixtures {
 
 TEST(Reach, AWardrobeBlocksADoorwayAndAClosedDoorDoesNot) {
   Level level = two_rooms();
-  Part& thing = add_box(level, "wardrobe", {{1.4, 0, -0.6}, {2, 2, 0.6}});
+  Part& thing = add_box(level, "wardrobe", {{1.4, 0, -0.6}, {1.98, 2, 0.6}});
   EXPECT_EQ(only_finding("reach", level).parts[0], "wardrobe");
   thing.role = Role::door;
   EXPECT_EQ(complaints(run_all(level)), "");

@@ -117,8 +117,8 @@ TEST(Sky, FindsASlitBetweenThickBlocksButNotASeam) {
 TEST(Sky, AGapThatNoEyeCanSeeThroughPasses) {
   const auto with_slot_at = [](double y) {
     Level level = without(box_room(), "wall/east");
-    add_box(level, "under", {{2, 0, -2}, {2.5, y, 2}}, Role::structure);
-    add_box(level, "over", {{2, y + 0.002, -2}, {2.5, 3, 2}}, Role::structure);
+    add_box(level, "under", {{2, 0, -3}, {2.5, y, 3}}, Role::structure);
+    add_box(level, "over", {{2, y + 0.002, -3}, {2.5, 3, 3}}, Role::structure);
     return level;
   };
   EXPECT_EQ(against("sky", with_slot_at(2.6)), "");

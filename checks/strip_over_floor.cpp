@@ -27,8 +27,8 @@ bool is_kerb(const Survey& survey, const Hit& face) {
 }
 
 /// The distance across the floor to the nearest wall or kerb, or `reach_m` if none is that near.
-/// Stops looking once it is known to be within `enough_m`.
-double wall_distance_m(const Survey& survey, const Vec3& floor, const Vec3& first_way,
+/// Kerbs are looked for `low_m` up. Stops looking once it is known to be within `enough_m`.
+double wall_distance_m(const Survey& survey, const Vec3& floor, const Vec3& first_way, double low_m,
                        double enough_m, double reach_m) {
   constexpr int headings = 32;
   const double first = std::atan2(first_way.z, first_way.x);
@@ -36,13 +36,15 @@ double wall_distance_m(const Survey& survey, const Vec3& floor, const Vec3& firs
   for (int i = 0; i < headings && nearest_m > enough_m; ++i) {
     // Steps of 13 visit every heading, and spread the first few widely.
     const Vec3 way = at_height(heading(first + 2 * pi * (i * 13 % headings) / headings), 0);
-    for (const double height_m : {0.45, 0.07}) {
+    for (const double height_m : {0.45, low_m}) {
       const auto hit =
           survey.drawn().first_hit({floor + up * height_m, way, nearest_m}, is_structure);
       if (!hit || !is_steep(hit->normal) ||
           survey.level().footing(*hit->face->part) == Footing::walked)
         continue;
-      if (height_m > 0.1 || is_kerb(survey, *hit)) nearest_m = hit->distance_m;
+
+      const bool is_declared = survey.level().kinds.footings.contains(hit->face->part->kind);
+      if (height_m > 0.1 || is_declared || is_kerb(survey, *hit)) nearest_m = hit->distance_m;
     }
   }
   return nearest_m;
@@ -51,10 +53,14 @@ double wall_distance_m(const Survey& survey, const Vec3& floor, const Vec3& firs
 Sample read(const Survey& survey, const Face& face, const Vec3& point, double margin_m) {
   Sample sample{point, face.part};
   const Vec3 normal = face.triangle().normal();
-  const auto floor = floor_under(survey, point + normal * 0.005 + up * 0.005, highest_m);
+  const Vec3 outside = point + normal * 0.005 + up * 0.005;
+  const auto floor = floor_under(survey, outside, highest_m);
   if (!floor) return sample;
-  const double distance_m = wall_distance_m(survey, floor->position, -normal, margin_m, 3);
+  const auto cover = survey.drawn().first_hit({outside, up, highest_m}, is_structure);
+  if (cover && !cover->shows()) return sample;  // Buried in a kerb or a wedge.
   const double y = floor->position.y;
+  const double distance_m = wall_distance_m(survey, floor->position, -normal,
+                                            std::clamp(point.y - y, 0.002, 0.07), margin_m, 3);
   if (distance_m > margin_m && survey.ground().nearest(on_ground(point), 1, y - 0.6, y + 0.6)) {
     sample.floor = floor->face->part;
     sample.from_wall_m = distance_m;

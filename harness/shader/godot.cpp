@@ -110,12 +110,12 @@ SurfaceShader translate_godot(const SurfaceShader& godot) {
          R"(\b(POSITION|DEPTH|BONE_INDICES|BONE_WEIGHTS|CUSTOM[0-3]|FOG|RADIANCE|IRRADIANCE)\b)",
          "snag has no such built-in");
 
-  std::string code = rewrite(
-      godot.code, R"(\b(shader_type|render_mode|stencil_mode|group_uniforms)\b[^;]{0,2000};)",
-      [](const auto&) { return ""; });
+  std::string code =
+      rewrite(godot.code, R"(\b(shader_type|render_mode|stencil_mode|group_uniforms)\b[^;]*;)",
+              [](const auto&) { return ""; });
   code = rewrite(
       code,
-      R"((?:\b(?:global|instance)\s+)?\buniform\s+([^:=;]{1,200})(?::(?:\([^()]{0,500}\)|[^=;(]){0,500})?(=[^;]{1,2000})?;)",
+      R"((?:\b(?:global|instance)\s+)?\buniform\s+([^:=;]+)(?::(?:\([^()]*\)|[^=;(])*)?(=[^;]+)?;)",
       [](const std::smatch& found) { return "uniform " + found[1].str() + found[2].str() + ";"; });
   const auto stage = [&](const char* other, const char* direction) {
     const std::string own =

@@ -56,6 +56,7 @@ class EdgeSearch {
     if (!slides_.empty()) {
       for (const Slide& slide : slides_) trace_back(slide);
       if (leaks_found_ == 0) look({.headings = 72, .growth = 1.25});
+      if (leaks_found_ == 0) look_from_spots();
     }
     return rays_;
   }
@@ -70,6 +71,17 @@ class EdgeSearch {
       eyes_that_saw_ += leaks_found_ > before ? 1 : 0;
       return eyes_that_saw_ >= enough_eyes;
     });
+  }
+
+  /// Some gaps show only at a grazing angle, from a patch of floor that rings pass by.
+  void look_from_spots() {
+    constexpr double furthest_m = 60;
+    for (const Stand& spot : ground_.spots) {
+      if (leaks_found_ > 0) return;
+      if (glm::distance(spot.position, from_) > furthest_m) continue;
+      for (const double height_m : {range_.crouching_m, range_.standing_m})
+        sweep(Vec3(glm::vec3(spot.eye(height_m))));
+    }
   }
 
   [[nodiscard]] Vec3 point(double along_m) const { return from_ + along_ * along_m; }
@@ -183,7 +195,13 @@ class EdgeSearch {
       if (glm::length(way) < 1e-3) return;
       ray = {ray.at(hit.distance_m - back_m), glm::normalize(way)};
       const auto next = cast(ray);
-      if (!next) {
+      // Having left the level, it may come back in through the back of another room's wall.
+      const auto is_outside = [&] {
+        ++rays_;
+        const auto first = sight_.first_hit(ray);
+        return first && !first->shows() && first->distance_m < next->distance_m - 0.01;
+      };
+      if (!next || (next->distance_m > deepest_slit_m && is_outside())) {
         const auto same = [&](const Slide& other) {
           return glm::dot(other.normal, hit.normal) > 0.999 &&
                  glm::distance(other.ray.origin, ray.origin) < 1;

@@ -23,8 +23,19 @@ Extent extent_along(const std::vector<Vec3>& points, const Vec3& axis) {
   return extent;
 }
 
-/// Fits the flattest box that has `edge` for one of its sides.
-void fit_box(Hole& hole, const std::vector<Vec3>& points, const Vec3& edge) {
+struct Slab {
+  Vec3 middle;
+  double width_m, length_m, thickness_m;
+
+  /// Least for a snug box that lies in the plane of the hole.
+  [[nodiscard]] double bulk() const {
+    return (width_m + 0.01) * (length_m + 0.01) *
+           (thickness_m + (thickness_m > width_m ? 100 : 0.05));
+  }
+};
+
+/// The flattest box that has `edge` for one of its sides.
+Slab fit_slab(const std::vector<Vec3>& points, const Vec3& edge) {
   const Vec3 first = perpendicular(edge);
   const Vec3 second = glm::cross(edge, first);
   Vec3 normal = first;
@@ -39,10 +50,30 @@ void fit_box(Hole& hole, const std::vector<Vec3>& points, const Vec3& edge) {
   const Vec3 across = glm::cross(edge, normal);
   const Extent along_edge = extent_along(points, edge);
   const Extent along_across = extent_along(points, across);
-  hole.length_m = std::max(along_edge.size(), along_across.size());
-  hole.width_m = std::min(along_edge.size(), along_across.size());
-  hole.position = edge * along_edge.middle() + across * along_across.middle() +
-                  normal * extent_along(points, normal).middle();
+  return {edge * along_edge.middle() + across * along_across.middle() +
+              normal * extent_along(points, normal).middle(),
+          std::min(along_edge.size(), along_across.size()),
+          std::max(along_edge.size(), along_across.size()), thinnest_m};
+}
+
+/// The least of the boxes that lie along the commonest directions among `edges`.
+Slab fit_slab(const std::vector<Vec3>& points, const std::vector<Vec3>& edges) {
+  constexpr size_t most_tried = 4;
+  std::vector<Vec3> ways;  // Each as long as all the edges that run that way.
+  for (const Vec3& edge : edges) {
+    const auto same = std::ranges::find_if(ways, [&](const Vec3& way) {
+      return std::abs(glm::dot(way, edge)) > 0.999 * glm::length(way) * glm::length(edge);
+    });
+    if (same == ways.end())
+      ways.push_back(edge);
+    else
+      *same += glm::normalize(*same) * glm::length(edge);
+  }
+  std::ranges::stable_sort(ways, std::greater{}, [](const Vec3& way) { return glm::length(way); });
+  std::vector<Slab> slabs;
+  for (size_t i = 0; i < std::min(ways.size(), most_tried); ++i)
+    slabs.push_back(fit_slab(points, glm::normalize(ways[i])));
+  return std::ranges::min(slabs, {}, &Slab::bulk);
 }
 
 /// How far a thin gap runs from its throat, until it closes or the faces beside it end.
@@ -50,11 +81,13 @@ double run_m(const Survey& survey, const Throat& throat, const Vec3& way) {
   double distance_m = 0;
   for (;;) {
     const double stride_m = std::max(throat.width_m / 8, distance_m / 200);
-    const auto nearest =
-        survey.sight().nearest(throat.middle + way * (distance_m + stride_m), throat.width_m);
-    if (!nearest) return std::max(0.0, distance_m - 0.85 * throat.width_m);
-    if (nearest->distance_m < 0.3 * throat.width_m)
+    const Vec3 point = throat.middle + way * (distance_m + stride_m);
+    const auto nearest = survey.sight().nearest(point, throat.width_m);
+    if (nearest && nearest->distance_m < 0.3 * throat.width_m)
       return distance_m + stride_m + nearest->distance_m;
+    const bool has_two_sides = nearest && survey.sight().nearest(2.0 * point - nearest->position,
+                                                                 1.6 * nearest->distance_m);
+    if (!has_two_sides) return std::max(0.0, distance_m - 0.6 * throat.width_m);
     distance_m += stride_m;
   }
 }
@@ -121,11 +154,11 @@ Hole measure_hole(const Survey& survey, const std::vector<Crossing>& crossings,
   std::vector<Vec3> outline;
   std::vector<Vec3> on_surface;
   std::map<const Part*, double> weights;
-  Vec3 longest{1e-9, 0, 0};
+  std::vector<Vec3> edges;
   const auto add_edge = [&](const Vec3& from, const Vec3& to, const Part* part, double weight) {
     outline.insert(outline.end(), {from, to});
     weights[part] += weight * glm::distance(from, to);
-    if (glm::distance(from, to) > glm::length(longest)) longest = to - from;
+    if (from != to) edges.push_back(to - from);
   };
   std::vector<Crossing> thin;
   std::set<const Face*> flipped;
@@ -157,9 +190,12 @@ Hole measure_hole(const Survey& survey, const std::vector<Crossing>& crossings,
             has_outline ? std::nullopt : survey.sight().nearest(crossing.position, 2))
       weights[nearest->face->part] += 0.1;
   }
-  if (!has_outline && glm::length(hole.bounds.size()) > 0)
-    longest = thin.empty() ? perpendicular(crossings[0].ray.direction) : thin[0].throat->along;
-  fit_box(hole, outline, glm::normalize(longest));
+  if (edges.empty())
+    edges = {thin.empty() ? perpendicular(crossings[0].ray.direction) : thin[0].throat->along};
+  const Slab slab = fit_slab(outline, edges);
+  hole.position = slab.middle;
+  hole.width_m = slab.width_m;
+  hole.length_m = slab.length_m;
   for (const Vec3& point : outline) hole.bounds.add(point);
 
   const bool is_thin = 4 * thin.size() >= 3 * crossings.size();

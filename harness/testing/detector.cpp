@@ -1,9 +1,11 @@
 // Measures the checks on planted faults and on sound levels, and prints the table in docs/sky.md.
+// Levels that it fails on are kept in snag-report/planted.
 // Usage: snag-detector [PLANTINGS [SOUND_LEVELS [FIRST_SEED]]]
 
 #include <fmt/format.h>
 
 #include "harness/core/text.hpp"
+#include "harness/exporter/glb.hpp"
 #include "harness/testing/planting.hpp"
 
 namespace snag::planting {
@@ -30,6 +32,9 @@ int measure_plantings(size_t count, uint64_t first, bool with_maps) {
       const std::string kind = fault_names[static_cast<size_t>(planting.fault)];
       const std::string what = kind + " in " + base_names[static_cast<size_t>(planting.base)];
       const bool gap = is_gap(planting.fault);
+      const std::string kept = fmt::format("snag-report/planted/{}.glb", first + i);
+      if (!result.found || result.extra > 0)
+        write_file(kept, encode_glb(planting.level, {{"planted", planting.position}}));
       const bool by_fan =
           planting.fault <= Fault::flipped_face && score(planting, "search = 0").found;
       out.push_back(
@@ -40,7 +45,8 @@ int measure_plantings(size_t count, uint64_t first, bool with_maps) {
            {1, result.found ? 1 : 0, by_fan ? 1 : 0, result.extra},
            result.found && result.extra == 0
                ? ""
-               : fmt::format("seed {}: {}, {}: {}\n{}", first + i, what,
+               : fmt::format("{}: {} at {:.3f}, {}: {}\n{}", kept, what,
+                             fmt::join(file_point(planting.level, planting.position), " "),
                              length_text(planting.size_m), result.found ? "extra" : "MISSED",
                              result.notes)});
     });

@@ -133,12 +133,22 @@ Enclosure enclosure_at(const RayScene& drawn, const Vec3& point) {
   // Backs of double-sided faces count for less, which favours a room over the inside of its wall.
   constexpr double two_sided_share = 0.8;
   Enclosure around;
+  double both = 0;
   for (int i = 0; i < directions; ++i) {
-    const auto hit = drawn.first_hit({point, sphere_direction(i, 2 * directions)});
+    const Vec3 direction = sphere_direction(i, 2 * directions);
+    const auto hit = drawn.first_hit({point, direction});
     if (!hit) continue;
-    (hit->shows() ? around.fronts : around.backs) +=
+    const Ray ray{point, direction, hit->distance_m + 1e-3};
+    const bool back_to_back =
+        !hit->face->two_sided && (hit->behind ? drawn.first_shown(ray) : drawn.first_hiding(ray));
+    (back_to_back   ? both
+     : hit->shows() ? around.fronts
+                    : around.backs) +=
         (hit->behind && hit->shows() ? two_sided_share : 1.0) / directions;
   }
+  // Faces back to back are a thin wall between rooms, or a block against a wall: the rest say
+  // which.
+  (around.backs > around.fronts ? around.backs : around.fronts) += both;
   return around;
 }
 
