@@ -52,7 +52,6 @@ snag = executable(
   cli_sources,
   dependencies: [cli_libraries, dependency('CLI11')],
   export_dynamic: true,
-  
   build_rpath: '$ORIGIN',
   install_rpath: '$ORIGIN/..' / module_dir,
   install: true,
@@ -72,7 +71,7 @@ if get_option('tests')
       # Tests spend their time in the libraries, and compile far faster together and unoptimized.
       override_options: name == 'snag-tests' ? ['optimization=0', 'unity=on', 'unity_size=9'] : [],
     )
-if name == 'snag-tests'
+    if name == 'snag-tests'
       test(name, built, depends: [snag, gl_module], timeout: 900)
     endif
   endforeach

@@ -42,6 +42,10 @@ struct Pass {
   Vec3 on_ray, on_edge, along;
 };
 
+bool is_behind(const Face& face, const Vec3& towards_it) {
+  return glm::dot(towards_it, face.triangle().normal()) > 0.99 * glm::length(towards_it);
+}
+
 /// The gap between a passed edge and `face`, if they are its two sides: a ball is pinched
 /// between them, here or a little way along, with nothing else much nearer.
 std::optional<Throat> gap_to(const Survey& survey, const Ray& ray, const Pass& pass,
@@ -56,6 +60,8 @@ std::optional<Throat> gap_to(const Survey& survey, const Ray& ray, const Pass& p
     const Vec3 one = pass.face->triangle().closest_to(middle) - middle;
     const Vec3 other = face.triangle().closest_to(middle) - middle;
     const double pinch_m = glm::length(one) + glm::length(other);
+    // Between the backs of both is the inside of a slab.
+    if (is_behind(*pass.face, one) && is_behind(face, other)) continue;
     if (glm::dot(one, other) < -0.9 * glm::length(one) * glm::length(other) &&
         !survey.sight().nearest(middle, 0.38 * pinch_m))
       return Throat{middle, pinch_m, along, {pass.face->part, face.part}};

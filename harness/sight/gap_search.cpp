@@ -53,6 +53,7 @@ class EdgeSearch {
   /// Returns the number of rays cast.
   uint64_t run() {
     look({});
+    if (!seen_) look_square_on();
     if (!slides_.empty()) {
       for (const Slide& slide : slides_) trace_back(slide);
       if (leaks_found_ == 0) look({.headings = 72, .growth = 1.25});
@@ -71,6 +72,19 @@ class EdgeSearch {
       eyes_that_saw_ += leaks_found_ > before ? 1 : 0;
       return eyes_that_saw_ >= enough_eyes;
     });
+  }
+
+  /// For an edge at the end of a long, narrow view, which rings do not fall in.
+  void look_square_on() {
+    Ray out{point(length_m_ / 2) + normals_[0] * (4 * beside_m_), normals_[0]};
+    const auto across = sight_.first_hit(out);
+    ++rays_;
+    if (across && !across->shows()) return;
+    out.length = across ? across->distance_m : sight_.bounds().exit_m(out);
+    // A little to each side, so that rays which pass the edge meet whatever lines the gap.
+    const auto eye = eye_along(ground_, out, range_);
+    for (int i = 0; eye && i < 2; ++i)
+      sweep(Vec3(glm::vec3(*eye + glm::cross(along_, normals_[0]) * (i == 0 ? 0.04 : -0.04))));
   }
 
   /// Some gaps show only at a grazing angle, from a patch of floor that rings pass by.
@@ -136,6 +150,7 @@ class EdgeSearch {
         continue;
       }
       const double beyond_m = hit->distance_m - edge_m;
+      seen_ = seen_ || beyond_m > -0.3;
       double next_m =
           std::max(along_m, hidden_until_m(hit->face->triangle(), eye, offset)) + nudge_m;
       // What lies well before or behind the edge borders no gap of this edge's, so is hurried over.
@@ -259,6 +274,7 @@ class EdgeSearch {
   std::array<Vec3, 2> normals_{};
   std::array<Vec3, 2> wings_{};  ///< From the edge to the far corner of each face.
   std::vector<Slide> slides_;
+  bool seen_ = false;  ///< Some ray has come as far as the edge.
   int leaks_found_ = 0;
   int eyes_that_saw_ = 0;
   uint64_t rays_ = 0;

@@ -156,9 +156,9 @@ std::string complaints(const SceneResult& scene) {
   return text;
 }
 
-Path source_folder() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-}
+Path program() { return std::filesystem::read_symlink("/proc/self/exe").parent_path() / "snag"; }
+
+Path source_folder() { return program().parent_path().parent_path(); }
 
 std::optional<Path> shared_levels() {
   const Path folder = source_folder().parent_path() / "shared" / "levels";

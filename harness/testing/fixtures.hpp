@@ -50,6 +50,8 @@ void carve(Mesh& mesh, const Box& box);
 [[nodiscard]] std::string complaints(const SceneResult& scene);
 [[nodiscard]] std::string complaints(const CheckResult& check);
 
+/// The `snag` that was built beside this program.
+[[nodiscard]] Path program();
 [[nodiscard]] Path source_folder();
 /// Other people's levels, where they lie beside the checkout.
 [[nodiscard]] std::optional<Path> shared_levels();

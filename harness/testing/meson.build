@@ -5,6 +5,6 @@ testing = declare_dependency(
 
 test_programs = {
   'snag-tests': [[tests, files('main.cpp')], [embree, dependency('gtest')]],
-  'snag-benchmarks': [[benchmarks, files('benchmarks.cpp')], [embree, dependency('benchmark')]],
+  'snag-benchmarks': [[benchmarks, files('benchmarks.cpp', 'workloads.cpp')], [embree, dependency('benchmark')]],
   'snag-detector': [files('detector.cpp'), []],
 }

@@ -7,10 +7,6 @@
 
 namespace snag::fixtures {
 
-inline Path program() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path() / "snag";
-}
-
 struct Ran {
   int status;
   std::string output;
