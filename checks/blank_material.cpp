@@ -29,6 +29,7 @@ bool draws_nothing(const Level& level, const Part& part) {
 
 /// Why a material cannot show on this part; empty if it can.
 std::string blank_reason(const Level& level, const Part& part, const Material& material) {
+  const char* const all_discarded = "changes no pixel: its shader discards them all";
   static const std::regex sampler(R"(\buniform\s+sampler2D\s+(\w+))");
   static const std::regex can_vanish(R"(\bdiscard\s*;|\.alpha\b)");
   if (material.texture && part.mesh.uvs.empty())
@@ -36,9 +37,17 @@ std::string blank_reason(const Level& level, const Part& part, const Material& m
   if (const auto& shader = material.shader; shader && !shader->files.at(0).ends_with(".gdshader")) {
     if (std::smatch found; std::regex_search(shader->code, found, sampler))
       return fmt::format("declares the texture '{}', which nothing binds", found[1].str());
-    return std::regex_search(shader->code, can_vanish) && draws_nothing(level, part)
-               ? "changes no pixel: its shader discards them all"
-               : "";
+    return std::regex_search(shader->code, can_vanish) && draws_nothing(level, part) ? all_discarded
+                                                                                     : "";
+  }
+  if (material
+          .shader) {  // The engine sets a Godot shader's uniforms, so it is judged only with none.
+    static const std::regex set_outside(R"(\b(uniform|TIME)\b)");
+    static const std::regex discards(R"(\bdiscard\s*;)");
+    const std::string own = material.shader->code.substr(material.shader->code.find("#line 1 1"));
+    if (std::regex_search(own, discards) && !std::regex_search(own, set_outside) &&
+        draws_nothing(level, part))
+      return all_discarded;
   }
   if (material.alpha == Alpha::opaque || material.glow != Vec3(0)) return "";
   double most = material.opacity;
@@ -122,12 +131,10 @@ Check blank_material_check() {
           .summary = "Everything that is drawn shows",
           .explanation =
               "Finds parts that are drawn but change no pixel: a wholly transparent material, a "
-              "shader that discards "
-              "everything, or lettering, a label or a sign that is buried in what it is on. Also "
-              "finds textures that are "
-              "declared and never bound: on a mesh with no texture coordinates, or as a sampler in "
-              "a GLSL surface shader. "
-              "A Godot shader's samplers are bound by the engine, so pass.",
+              "shader that discards everything, or lettering, a label or a sign that is buried in "
+              "what it is on. Also finds textures that are declared and never bound: on a mesh "
+              "with no texture coordinates, or as a sampler in a GLSL surface shader. A Godot "
+              "shader's samplers are bound by the engine, so pass.",
           .sample_noun = "surface",
           .yields_to = {"label-fit", "sign-placement"},
           .run = run};

@@ -58,9 +58,8 @@ Check budget_check() {
       .id = "budget",
       .summary = "The level is within its budgets of triangles and texture memory",
       .explanation =
-          "Counts drawn triangles, with every instance, and the memory of the base-colour textures "
-          "in use, at four "
-          "bytes a pixel with mipmaps. A budget of 0 is not checked.",
+          "Counts drawn triangles, with every instance, and the memory of the base-colour "
+          "textures in use, at four bytes a pixel with mipmaps. A budget of 0 is not checked.",
       .sample_noun = "budget",
       .settings = {{"triangles", {0}, {0, 1e9}, "The most drawn triangles", Setting::Type::whole},
                    {"texture_megabytes", {0}, {0, 1e9}, "The most texture memory"}},

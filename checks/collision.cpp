@@ -24,13 +24,13 @@ struct Station {
 std::optional<Stand> floor_before(const Survey& survey, const Vec3& low, const Vec3& high,
                                   const Vec3& normal) {
   const Player& player = survey.level().player;
-  const double waist_m = std::max(player.step_m + 0.1, 0.4 * player.height_m);
+  const double knee_m = player.step_m + 0.08;
   const auto stand = survey.ground().nearest(on_ground(low + normal * (player.radius_m + 0.05)),
-                                             0.2, low.y - waist_m, high.y - waist_m);
+                                             0.2, low.y - knee_m, high.y - knee_m);
   if (!stand) return std::nullopt;
   const Ray approach =
-      ray_between(stand->position + up * waist_m,
-                  at_height(on_ground(low + normal * 0.01), stand->position.y + waist_m));
+      ray_between(stand->position + up * knee_m,
+                  at_height(on_ground(low + normal * 0.01), stand->position.y + knee_m));
   return survey.collision().first_hit(approach) || survey.drawn().first_hit(approach, is_structure)
              ? std::nullopt
              : stand;
@@ -245,7 +245,7 @@ Outcome run(const Survey& survey, const Settings& settings) {
     add_wall_defects(unmatched_stations(survey, survey.drawn(), is_wall, survey.collision(),
                                         tolerance_m, samples),
                      "the player passes through {} for {}: it is drawn but has no collision",
-                     2 * survey.level().player.radius_m, tolerance_m, outcome);
+                     1.5 * survey.level().player.radius_m, tolerance_m, outcome);
     check_floors(survey, settings.number("floor_tolerance"), outcome);
   } else {
     outcome.defects.push_back({.message = "no floor or wall has collision, though other parts do; "
@@ -264,13 +264,11 @@ Check collision_check() {
           .summary = "What is drawn and what collides agree",
           .explanation =
               "Wherever a player can get to, collision is held against what is drawn, both ways: "
-              "invisible walls, walls "
-              "and floors that the player passes through, and floors that collide at another "
-              "height than they are drawn.\n\n"
+              "invisible walls, walls and floors that the player passes through, and floors that "
+              "collide at another height than they are drawn.\n\n"
               "A ramp laid over stairs, a box round a table, a slit narrower than a foot, a prop "
-              "or a door with no "
-              "collider, and any part with the role `blocker` all pass. The check is skipped where "
-              "a level has no collision.",
+              "or a door with no collider, and any part with the role `blocker` all pass. The "
+              "check is skipped where a level has no collision.",
           .sample_noun = "point",
           .settings = {{"wall_tolerance",
                         {0.3},

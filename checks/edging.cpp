@@ -258,14 +258,12 @@ Check edging_check() {
       .summary = "The band along each wall follows the floor",
       .explanation =
           "At stations along the foot of every wall that a player can see, the lower line of the "
-          "band, painted or "
-          "a strip, is held against the floor. Beside a stair it may follow either the treads or "
-          "the line through "
-          "the feet of the risers. Walls, floors and risers are all found from the triangles.\n\n"
+          "band, painted or a strip, is held against the floor. Beside a stair it may follow "
+          "either the treads or the line through the feet of the risers. Walls, floors and risers "
+          "are all found from the triangles.\n\n"
           "A stretch of wall with no band is a finding too. The sides of stairs and ramps, kerbs, "
-          "door frames and "
-          "faces under 0.45 m tall need none. The check is skipped where a level has no edging at "
-          "all.",
+          "door frames and faces under 0.45 m tall need none. The check is skipped where a level "
+          "has no edging at all.",
       .sample_noun = "station",
       .settings = {{"every", {0.1}, {0.01, 1}, "Metres between stations"},
                    {"limit", {0.02}, {0, 1}, "Metres that the lower line may be off the floor"},

@@ -115,10 +115,38 @@ std::optional<Defect> perched(const Survey& survey, const Prop& prop,
                 .bounds = prop.bounds};
 }
 
+/// Of a size and shape to be furniture, in a level that does not say what it is.
+bool may_be_a_prop(const Part& part) {
+  if (part.role != Role::structure || !part.kind.empty() || part.mesh.size() > 20000) return false;
+  const Vec3 size = part.mesh.bounds().size();
+  const double across_m = std::max(size.x, size.z);
+  return across_m < 2 && size.y < 2.5 && size.y > 0.4 * across_m && std::min(size.x, size.z) > 0.02;
+}
+
+/// A warning for such a part if it is perched, or touches nothing and is just off the floor.
+std::optional<Defect> doubt(const Survey& survey, const Prop& part, double limit_m) {
+  constexpr double near_miss_m = 0.5;
+  const bool is_off = std::ranges::any_of(feet_of(part), [&](const Vec3& foot) {
+    const auto support = support_under(survey, part, foot);
+    return support && foot.y - support->position.y > limit_m &&
+           foot.y - support->position.y < near_miss_m;
+  });
+  if (!is_off) return std::nullopt;
+  const auto contacts = contacts_of(survey, part, limit_m - 1e-4, limit_m - 1e-4);
+  if (!contacts.empty()) return perched(survey, part, contacts, limit_m);
+  Defect defect = unheld(survey, {&part}, limit_m);
+  defect.severity = Severity::warning;
+  return defect;
+}
+
 Outcome run(const Survey& survey, const Settings& settings) {
   const auto props = props_of(survey);
-  if (props.empty()) return skipped(no_props_reason);
+  const auto others = props_of(survey, may_be_a_prop);
   const double limit_m = settings.number("limit");
+  const auto doubts = parallel_gather<Defect>(others.size(), [&](size_t i, auto& out) {
+    if (const auto defect = doubt(survey, others[i], limit_m)) out.push_back(*defect);
+  });
+  if (props.empty() && doubts.empty()) return skipped(no_props_reason);
   const double touch_m = limit_m - 1e-4;
   const auto contacts = parallel_gather<std::vector<Contact>>(
       props.size(),
@@ -133,7 +161,7 @@ Outcome run(const Survey& survey, const Settings& settings) {
     for (const Contact& contact : contacts[i])
       touching.join(i, indices.contains(contact.part) ? indices[contact.part] : level);
   }
-  Outcome outcome{.samples = props.size()};
+  Outcome outcome{.samples = props.size() + others.size()};
   for (const Group& group : touching.all()) {
     std::vector<const Prop*> members;
     for (const size_t i : group) {
@@ -145,6 +173,7 @@ Outcome run(const Survey& survey, const Settings& settings) {
     }
     if (group.back() != level) outcome.defects.push_back(unheld(survey, members, limit_m));
   }
+  outcome.defects.insert(outcome.defects.end(), doubts.begin(), doubts.end());
   return outcome;
 }
 
@@ -156,9 +185,9 @@ Check floating_check() {
       .summary = "Every prop touches something that holds it",
       .explanation =
           "A prop is held if it touches a floor, wall or ceiling, or another prop that is held. "
-          "Props that touch "
-          "only each other make one finding, with the gap under them.\n\n"
-          "A flat-bottomed prop on a slope that touches only with its uphill edge is a warning.",
+          "Props that touch only each other make one finding, with the gap under them.\n\n"
+          "A flat-bottomed prop on a slope that touches only with its uphill edge is a warning. "
+          "So is a part of the size of furniture, with no role, that hangs just off the floor.",
       .sample_noun = "prop",
       .settings = {{"limit", {0.01}, {0.001, 10}, "Metres; a smaller gap counts as touching"}},
       .yields_to = {"sky", "poke-through"},

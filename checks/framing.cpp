@@ -144,13 +144,11 @@ Check framing_check() {
   return {.id = "framing",
           .summary = "Each shot shows whole the parts that it must",
           .explanation =
-              "A `[[frame]]` table, in a plan or in snag.toml, names a `shot`, the `parts` that it "
-              "must show, the `aspects` "
-              "to try, such as `[[16, 9], [9, 16]]`, and optionally the share of the frame that "
-              "may be left empty round "
-              "them, `most_empty`. The camera keeps its vertical angle at every aspect. The parts "
-              "must be wholly in frame, "
-              "and not hidden by others.",
+              "A `[[frame]]` table, in a plan or in snag.toml, names a `shot`, the `parts` that "
+              "it must show, the `aspects` to try, such as `[[16, 9], [9, 16]]`, and optionally "
+              "the share of the frame that may be left empty round them, `most_empty`. The camera "
+              "keeps its vertical angle at every aspect. The parts must be wholly in frame, and "
+              "not hidden by others.",
           .sample_noun = "view",
           .settings = {{"hidden", {0.15}, {0, 1}, "The share of a part that others may hide"}},
           .run = run};

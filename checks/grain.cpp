@@ -67,10 +67,9 @@ Check grain_check() {
           .summary = "The rings of touching boards break at the joint",
           .explanation =
               "Boards whose rings carry straight on across a joint look carved from one block. "
-              "Wherever two boards touch, "
-              "their distances from the pith are compared; a joint fails if they agree all over "
-              "it. A board is a part with "
-              "trunk coordinates: the shape `board` in a plan, or the attribute `_GRAIN` in glTF.",
+              "Wherever two boards touch, their distances from the pith are compared; a joint "
+              "fails if they agree all over it. A board is a part with trunk coordinates: the "
+              "shape `board` in a plan, or the attribute `_GRAIN` in glTF.",
           .sample_noun = "joint",
           .settings = {{"offset",
                         {0.004},

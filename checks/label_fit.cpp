@@ -107,10 +107,9 @@ Check label_fit_check() {
           .summary = "Each label lies on its host, unstretched",
           .explanation =
               "A label's host is the part nearest its middle. All over the label, it may neither "
-              "stand off the host nor "
-              "sink into it, and its picture must keep the same proportions. A flat card on a drum "
-              "fails the first, and a "
-              "flat projection the last.",
+              "stand off the host nor sink into it, and its picture must keep the same "
+              "proportions. A flat card on a drum fails the first, and a flat projection the "
+              "last.",
           .sample_noun = "point",
           .settings =
               {{"stand_off", {0.01}, {0, 2}, "Metres that a label may stand off its host"},

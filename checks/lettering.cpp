@@ -97,11 +97,9 @@ Check lettering_check() {
           .summary = "Layered lettering is never seen from the side",
           .explanation =
               "Letters made of stacked cut-outs look solid only from the front. Seen from far "
-              "enough round, each layer "
-              "slips past the next and the gaps show. Every reachable eye and every shot that sees "
-              "such lettering must be "
-              "within the angle that its step and its height allow. Extruded letters, and a single "
-              "sheet, always pass.",
+              "enough round, each layer slips past the next and the gaps show. Every reachable "
+              "eye and every shot that sees such lettering must be within the angle that its step "
+              "and its height allow. Extruded letters, and a single sheet, always pass.",
           .sample_noun = "part",
           .settings = {{"slip",
                         {0.012},

@@ -13,6 +13,7 @@ checks = declare_dependency(
       'grain.cpp',
       'label_fit.cpp',
       'lettering.cpp',
+      'passages.cpp',
       'poke_through.cpp',
       'reach.cpp',
       'reference.cpp',

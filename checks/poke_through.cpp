@@ -220,6 +220,29 @@ std::optional<Defect> poke_of(const Survey& survey, const Prop& prop) {
   return defect_of(survey, prop, *deepest, worst, move, turns > 0);
 }
 
+/// Only for what stands on the floor: a lamp may be let into its ceiling.
+std::optional<Defect> through_ceiling(const Survey& survey, const Prop& prop) {
+  Vec3 top = prop.bounds.min;
+  for (const Triangle& triangle : prop.triangles)
+    top = std::ranges::max({top, triangle[0], triangle[1], triangle[2]}, {},
+                           [](const Vec3& point) { return point.y; });
+  const double half_m = prop.bounds.size().y / 2;
+  const Vec3 inward = without(prop.bounds.centre() - top, up) * 0.05;
+  const auto ceiling =
+      survey.drawn().first_hit({top + inward - up * half_m, up, half_m}, is_structure);
+  if (!ceiling || ceiling->behind || !stands(survey, prop)) return std::nullopt;
+  const auto eye = survey.eye_on(ceiling->position, ceiling->normal, is_structure);
+  if (!eye) return std::nullopt;
+  const double depth_m = top.y - ceiling->position.y;
+  return Defect{.message = fmt::format("{} pokes {} through the ceiling; lower it or shorten it",
+                                       prop.part->name, length_text(depth_m)),
+                .position = ceiling->position,
+                .parts = {prop.part, ceiling->face->part},
+                .measured = depth_m,
+                .bounds = prop.bounds,
+                .eye = eye};
+}
+
 Outcome run(const Survey& survey, const Settings& settings) {
   const auto props = props_of(survey);
   if (props.empty()) return skipped(no_props_reason);
@@ -228,6 +251,7 @@ Outcome run(const Survey& survey, const Settings& settings) {
   for (const Prop& prop : props) outcome.samples += prop.triangles.size();
   outcome.defects = parallel_gather<Defect>(props.size(), [&](size_t i, std::vector<Defect>& out) {
     auto defect = poke_of(survey, props[i]);
+    if (!defect) defect = through_ceiling(survey, props[i]);
     if (!defect) return;
     const bool is_fixing = !stands(survey, props[i]) &&
                            defect->measured < 0.6 * glm::length(on_ground(props[i].bounds.size()));
@@ -244,18 +268,16 @@ Check poke_through_check() {
   return {.id = "poke-through",
           .summary = "No prop reaches through a wall",
           .explanation =
-              "Each prop's triangles are held against the drawn facets of the walls round it, arcs "
-              "included. The finding "
-              "gives how deep it reaches past the face that players see, however thin the wall, "
-              "and the shortest move "
-              "that frees it.\n\n"
+              "Each prop's triangles are held against the drawn facets of the walls round it, "
+              "arcs included. The finding gives how deep it reaches past the face that players "
+              "see, however thin the wall, and the shortest move that frees it.\n\n"
               "A prop that hangs on a wall, and stands on nothing, may be let into it by "
-              "`mounted_limit`, as a torch's "
-              "bracket is in rough stone. A prop may be bedded in its floor.",
+              "`mounted_limit`, as a torch's bracket is in rough stone. A prop may be bedded in "
+              "its floor, but one that stands may not reach through the ceiling.",
           .sample_noun = "triangle",
           .settings =
               {{"limit", {0.01}, {0.002, 10}, "Metres that a prop may reach into a wall"},
-               {"mounted_limit", {0.12}, {0, 10}, "The same, for a prop that hangs on the wall"}},
+               {"mounted_limit", {0.15}, {0, 10}, "The same, for a prop that hangs on the wall"}},
           .run = run};
 }
 

@@ -14,11 +14,16 @@ struct Prop {
   Box bounds;
 };
 
-inline std::vector<Prop> props_of(const Survey& survey) {
+inline bool is_prop(const Part& part) { return part.role == Role::prop; }
+
+inline std::vector<Prop> props_of(const Survey& survey,
+                                  const std::function<bool(const Part&)>& wanted = is_prop) {
   std::vector<Prop> props;
+  const Part* last = nullptr;
   for (const Face& face : survey.drawn().faces()) {
-    if (face.part->role != Role::prop) continue;
-    if (props.empty() || props.back().part != face.part) props.push_back({face.part});
+    if (std::exchange(last, face.part) != face.part && wanted(*face.part))
+      props.push_back({face.part});
+    if (props.empty() || props.back().part != face.part) continue;
     props.back().triangles.push_back(face.triangle());
     props.back().bounds.add(face.triangle().bounds());
   }

@@ -15,7 +15,8 @@ Defect defect_of(const Level& level, const Change& change) {
                 .measured = change.measured,
                 .unit = change.unit,
                 .severity = change.harmless ? Severity::warning : Severity::error,
-                .part_names = change.parts};
+                .part_names = change.parts,
+                .identity = change.message};
   const auto part = change.parts.empty()
                         ? level.parts.end()
                         : std::ranges::find(level.parts, change.parts[0], &Part::name);
@@ -65,15 +66,12 @@ Check reference_check() {
           .summary = "The scene is as it was when it was approved",
           .explanation =
               "The scene's parts, materials, lights and shader counts are held against the record "
-              "in `references/`, and "
-              "each shot against its picture and its depth buffer. Findings name the cause, such "
-              "as a part that moved or a "
-              "colour that changed; a picture that differs is a finding of its own only where "
-              "nothing else explains it.\n\n"
+              "in `references/`, and each shot against its picture and its depth buffer. Findings "
+              "name the cause, such as a part that moved or a colour that changed; a picture that "
+              "differs is a finding of its own only where nothing else explains it.\n\n"
               "An edge that moves by less than a pixel passes, so another processor or back end "
-              "does. A crack one pixel wide "
-              "does not. With `--no-pictures` the record is still compared. `snag approve` accepts "
-              "what a run saw.",
+              "does. A crack one pixel wide does not. With `--no-pictures` the record is still "
+              "compared. `snag approve` accepts what a run saw.",
           .sample_noun = "item",
           .settings =
               {{"least_move",

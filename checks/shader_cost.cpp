@@ -4,6 +4,7 @@
 #include "harness/core/text.hpp"
 #include "harness/render/coverage.hpp"
 #include "harness/render/shader_timing.hpp"
+#include "harness/render/tour.hpp"
 #include "harness/shader/operations.hpp"
 
 namespace snag {
@@ -161,23 +162,22 @@ Image heat_map(const Survey& survey, const Camera& camera, const std::vector<Cos
 Outcome run(const Survey& survey, const Settings& settings) {
   std::vector<Cost> costs = shaders_in_use(survey);
   if (costs.empty()) return skipped("no material names a shader");
-  const auto walking = walking_views(survey);
-  const auto& shots = survey.level().cameras;
+
+  const auto shots = survey.level().cameras.empty() ? tour_of(survey) : survey.level().cameras;
   weigh(survey, shots, costs);
-  weigh(survey, walking, costs);
+  weigh(survey, walking_views(survey), costs);
   Outcome outcome{.samples = costs.size()};
   for (Cost& cost : costs) {
-    if (shots.empty() && walking.empty()) cost.screen_share = 1;
     measure(cost, settings.number("seconds"));
     report(cost, outcome);
     if (const auto defect = over_budget(cost, settings)) outcome.defects.push_back(*defect);
   }
-  if (shots.empty() && walking.empty()) return outcome;
+
   const double hottest = std::max(1.0, settings.number("operations"));
   outcome.figures.push_back(
       {fmt::format("Operations over the plain material: grey none, yellow few, red {:.0f} or more",
                    hottest),
-       [&survey, costs, hottest, view = shots.empty() ? walking[walking.size() / 2] : shots[0]] {
+       [&survey, costs, hottest, view = shots.at(0)] {
          return std::vector{heat_map(survey, view, costs, hottest)};
        }});
   return outcome;
@@ -191,15 +191,13 @@ Check shader_cost_check() {
       .summary = "No surface shader costs more than its budget",
       .explanation =
           "Each shader is measured against the plain material in two ways: a count of its "
-          "operations, which is the same "
-          "on every machine, and a timing, with a 99% interval. Both are weighed by the share of "
-          "the screen that the "
-          "material covers, in the scene's shots or from reachable eyes, whichever is more.\n\n"
+          "operations, which is the same on every machine, and a timing, with a 99% interval. "
+          "Both are weighed by the share of the screen that the material covers, in the scene's "
+          "shots or from reachable eyes, whichever is more.\n\n"
           "A shader fails if its count is over `operations`, or if even the low end of its timing "
-          "is over `budget`. "
-          "The finding names the dearest calls and their lines. Timings describe the renderer that "
-          "the report names: "
-          "a software renderer ranks shaders, but its milliseconds are not a GPU's.",
+          "is over `budget`. The finding names the dearest calls and their lines. Timings "
+          "describe the renderer that the report names: a software renderer ranks shaders, but "
+          "its milliseconds are not a GPU's.",
       .sample_noun = "shader",
       .settings =
           {{"budget", {0.75}, {0, 1000}, "The share of a plain frame's time that a shader may add"},

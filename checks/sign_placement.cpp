@@ -253,11 +253,9 @@ Check sign_placement_check() {
       .summary = "Each sign is where a visitor would look for it",
       .explanation =
           "Every sign must be flat on its wall and unhidden. One that belongs to a door must also "
-          "be of a plate's size, "
-          "at the right height and distance from the frame, on the latch side where that has a "
-          "wall, and on the outside: "
-          "the side that the route from the start comes from. A plate of the right size may go "
-          "over the door instead.\n\n"
+          "be of a plate's size, at the right height and distance from the frame, on the latch "
+          "side where that has a wall, and on the outside: the side that the route from the start "
+          "comes from. A plate of the right size may go over the door instead.\n\n"
           "The latch side is found from the door's handle. All that is wrong with one sign makes "
           "one finding.",
       .sample_noun = "sign",

@@ -6,6 +6,7 @@
 #include "harness/sight/fan.hpp"
 #include "harness/sight/gap_search.hpp"
 #include "harness/sight/holes.hpp"
+#include "harness/sight/horizon.hpp"
 
 namespace snag {
 namespace {
@@ -84,6 +85,34 @@ std::optional<Defect> outdoors(const Survey& survey, const FanSpec& spec,
   return defect;
 }
 
+/// All ground ends somewhere. Takes out the leaks past an end that no player can get to, and makes
+/// one warning of them if it lies well below the horizon.
+std::optional<Defect> take_far_edge(const Survey& survey, std::vector<Leak>& leaks) {
+  constexpr double least_dip = radians(2);
+  std::vector<std::optional<WorldsEdge>> edges(leaks.size());
+  parallel_for(leaks.size(), [&](size_t i) { edges[i] = edge_passed_by(survey, leaks[i].ray); });
+  std::vector<Leak> kept;
+  std::optional<Defect> lowest;
+  for (size_t i = 0; i < leaks.size(); ++i) {
+    const double dip = degrees(std::asin(-leaks[i].ray.direction.y));
+    if (!edges[i] || edges[i]->within_reach)
+      kept.push_back(leaks[i]);
+    else if (dip > (lowest ? lowest->measured : degrees(least_dip)))
+      lowest = {.message = fmt::format("the far edge of {} is in view, {:.1f} degrees below the "
+                                       "horizon; extend it, or hide it with fog or scenery",
+                                       edges[i]->last_ground.face->part->name, dip),
+                .position = edges[i]->last_ground.position,
+                .parts = {edges[i]->last_ground.face->part},
+                .measured = dip,
+                .limit = degrees(least_dip),
+                .unit = "degrees",
+                .severity = Severity::warning,
+                .eye = leaks[i].ray.origin};
+  }
+  leaks = std::move(kept);
+  return lowest;
+}
+
 std::string describe(const Hole& hole) {
   const std::string size =
       fmt::format("{} by {}", length_text(hole.width_m), length_text(hole.length_m));
@@ -105,7 +134,7 @@ std::string describe(const Hole& hole) {
       beside, size);
 }
 
-Defect defect_of(const Hole& hole, double least_gap_m) {
+Defect defect_of(const Survey& survey, const Hole& hole, double least_gap_m) {
   Defect defect{.message = describe(hole),
                 .position = hole.position,
                 .parts = hole.parts,
@@ -118,6 +147,15 @@ Defect defect_of(const Hole& hole, double least_gap_m) {
                             {"flipped", hole.flipped ? 1 : 0},
                             {"floor_share", hole.floor_share}}};
   if (hole.thin) defect.zoom = {hole.sight_line.direction, hole.width_m};
+  const bool may_be_edge =
+      survey.level().open_sky && !hole.thin && !hole.flipped && !hole.past_rock;
+  if (const auto edge = may_be_edge ? edge_passed_by(survey, hole.sight_line) : std::nullopt) {
+    defect.position = edge->last_ground.position;
+    defect.message = fmt::format(
+        "the void shows past the edge of {}, which a player can walk up to; wall it off, or mark "
+        "it as an opening",
+        edge->last_ground.face->part->name);
+  }
   return defect;
 }
 
@@ -144,10 +182,12 @@ Outcome run(const Survey& survey, const Settings& settings) {
   // A gap's width is read to about a tenth, and the file's own rounding opens cracks of its own.
   const double least_m =
       std::max(0.85 * settings.number("least_gap"), 3 * survey.level().rounding_m);
+  const auto far_edge = survey.level().open_sky ? take_far_edge(survey, leaks) : std::nullopt;
   for (const Hole& hole : find_holes(survey, leaks)) {
     if (!hole.thin || hole.width_m >= least_m)
-      outcome.defects.push_back(defect_of(hole, settings.number("least_gap")));
+      outcome.defects.push_back(defect_of(survey, hole, settings.number("least_gap")));
   }
+  if (far_edge && outcome.defects.empty()) outcome.defects.push_back(*far_edge);
   return outcome;
 }
 
@@ -159,19 +199,17 @@ Check sky_check() {
       .id = "sky",
       .summary = "No eye can see the void through a wall, floor or ceiling",
       .explanation =
-          "Eyes stand all over the reachable floor and look in every direction. Each ray must meet "
-          "the front of an "
-          "opaque, drawn face, and no further than `slack` beyond the collision rock. A second "
-          "search aims past "
-          "the level's own edges, and finds the slits and pinholes that a fan of rays steps "
-          "over.\n\n"
-          "All the rays through one hole make one finding, which says whether a face is missing or "
-          "flipped. "
-          "Findings are ranked by how much of the floor sees them.\n\n"
+          "Eyes stand all over the reachable floor and look in every direction. Each ray must "
+          "meet the front of an opaque, drawn face, and no further than `slack` beyond the "
+          "collision rock. A second search aims past the level's own edges, and finds the slits "
+          "and pinholes that a fan of rays steps over.\n\n"
+          "All the rays through one hole make one finding, which says whether a face is missing "
+          "or flipped. Findings are ranked by how much of the floor sees them.\n\n"
           "Glass and cut-outs hide nothing. Sky that is meant needs a part with the role "
-          "`opening`, an "
-          "`[[opening]]` box in snag.toml or, outdoors, `--open-sky`, with which only the void "
-          "below the horizon counts.",
+          "`opening`, an `[[opening]]` box in snag.toml or, outdoors, `--open-sky`, with which "
+          "only the void below the horizon counts. The far edge of the ground, out of a player's "
+          "reach, is then at most a warning. A door with nothing behind it seals; one that leads "
+          "to a room is looked through.",
       .sample_noun = "ray",
       .settings = {{"eye_heights",
                     {0.9, 1.6},

@@ -123,10 +123,9 @@ Check strip_over_floor_check() {
           .summary = "No edging lies on or across a walking surface",
           .explanation =
               "Edging belongs at the foot of a wall or a kerb. Every part of it that is on, or up "
-              "to 0.6 m above, "
-              "reachable floor must be within `margin` of one. Risers and the sides of stairs and "
-              "ramps are not walls, "
-              "so a band across a stair, or along the face of a ramp, is a finding.",
+              "to 0.6 m above, reachable floor must be within `margin` of one. Risers and the "
+              "sides of stairs and ramps are not walls, so a band across a stair, or along the "
+              "face of a ramp, is a finding.",
           .sample_noun = "point",
           .settings =
               {{"margin", {0.3}, {0, 2}, "Metres from a wall or kerb within which edging belongs"}},

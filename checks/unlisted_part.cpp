@@ -49,14 +49,12 @@ Check unlisted_part_check() {
   return {.id = "unlisted-part",
           .summary = "Every kind of part is declared as meeting a floor, or not",
           .explanation =
-              "A new kind of part that nobody thought about is how edging goes wrong. So each kind "
-              "must be in one of two "
-              "lists under `[kinds]`, in the plan or in snag.toml: `meets_floor`, which says how "
-              "(`band`, `bare` or "
-              "`walked`), or `off_floor`. The kinds that plans build are listed already.\n\n"
+              "A new kind of part that nobody thought about is how edging goes wrong. So each "
+              "kind must be in one of two lists under `[kinds]`, in the plan or in snag.toml: "
+              "`meets_floor`, which says how (`band`, `bare` or `walked`), or `off_floor`. The "
+              "kinds that plans build are listed already.\n\n"
               "An imported part takes its kind from `snag_kind` in its extras or, once snag.toml "
-              "has a `[kinds]` table, "
-              "from the words of its name.",
+              "has a `[kinds]` table, from the words of its name.",
           .sample_noun = "part",
           .run = run};
 }

@@ -46,9 +46,9 @@ bool look_different(const Face& a, const Face& b, const Polygon& shared) {
   });
 }
 
-/// The area of `shared` that some eye sees, judged at a few points, and one such eye.
-std::optional<std::pair<double, Vec3>> seen_area(const Survey& survey, const Polygon& shared,
-                                                 const Vec3& normal, bool both_sides) {
+/// The share of `shared` that some eye sees, judged at a few points, and one such eye.
+std::optional<std::pair<double, Vec3>> seen_share(const Survey& survey, const Polygon& shared,
+                                                  const Vec3& normal, bool both_sides) {
   std::optional<Vec3> witness;
   double tried = 0;
   double seen = 0;
@@ -69,7 +69,19 @@ std::optional<std::pair<double, Vec3>> seen_area(const Survey& survey, const Pol
     const Triangle piece{{*corner, *(next - 1), *next}};
     if (piece.area() > 1e-8) for_each_sample(piece, spacing_m, look_at);
   }
-  return witness ? std::optional(std::pair(shared.area() * seen / tried, *witness)) : std::nullopt;
+  return witness ? std::optional(std::pair(seen / tried, *witness)) : std::nullopt;
+}
+
+/// Whether `other` is wholly outside an edge of `triangle`, as nearly all its neighbours are.
+bool is_beside(const Triangle& triangle, const Triangle& other, const Vec3& normal) {
+  for (int i = 0; i < 3; ++i) {
+    const Vec3 inward = glm::cross(normal, triangle[i + 1] - triangle[i]);
+    const auto is_out = [&](const Vec3& point) {
+      return glm::dot(point - triangle[i], inward) < 1e-12;
+    };
+    if (std::ranges::all_of(other.corners, is_out)) return true;
+  }
+  return false;
 }
 
 void add_overlaps(const Survey& survey, const Face& face, double apart_m,
@@ -77,12 +89,15 @@ void add_overlaps(const Survey& survey, const Face& face, double apart_m,
   const Triangle triangle = face.triangle();
   const Vec3 normal = triangle.normal();
   std::vector<const Face*> coplanar;
-  survey.drawn().for_each_in(triangle.bounds().grown(apart_m), [&](const Face& other) {
-    if (&other <= &face) return;
-    const double facing = glm::dot(other.triangle().normal(), normal);
-    if (facing > 0.9999 || (facing < -0.9999 && (face.two_sided || other.two_sided)))
+  const auto consider = [&](const Face& other) {
+    const Triangle second = other.triangle();
+    const Vec3 across = second.area_vector();
+    const double facing = glm::dot(across, normal);
+    if (facing * facing > 0.9998 * glm::dot(across, across) &&
+        (facing > 0 || face.two_sided || other.two_sided) && !is_beside(triangle, second, normal))
       coplanar.push_back(&other);
-  });
+  };
+  survey.drawn().for_each_in(triangle.bounds().grown(apart_m), consider, &face);
   std::ranges::sort(coplanar);
   for (const Face* other : coplanar) {
     Polygon shared(other->triangle());
@@ -96,25 +111,39 @@ void add_overlaps(const Survey& survey, const Face& face, double apart_m,
     if (std::ranges::any_of(shared, is_apart) || !look_different(face, *other, shared)) continue;
     const bool opposed = glm::dot(other->triangle().normal(), normal) < 0;
     const Vec3 shown = opposed && face.two_sided && !other->two_sided ? -normal : normal;
-    const auto seen = seen_area(survey, shared, shown, face.two_sided && other->two_sided);
+    // Its very edge can be seen even where it is buried, as the top of a wall is under a slab.
+    Polygon inner(other->triangle());
+    inner.keep_over(triangle, 4e-4);
+    inner.keep_over(other->triangle(), 4e-4);
+    if (inner.empty()) continue;
+    const auto seen = seen_share(survey, inner, shown, face.two_sided && other->two_sided);
     if (!seen) continue;
     Box bounds;
     for (const Vec3& point : shared) bounds.add(point);
-    out.push_back({shared.centre(), {face.part, other->part}, seen->first, bounds, seen->second});
+    out.push_back({shared.centre(),
+                   {face.part, other->part},
+                   shared.area() * seen->first,
+                   bounds,
+                   seen->second});
   }
 }
 
 /// Drawn parts with the very same triangles, in the level's order.
 std::vector<std::vector<const Part*>> twins_of(const Survey& survey) {
-  std::map<const Part*, uint64_t> hashes;
-  for (const Face& face : survey.drawn().faces()) {
-    const Triangle triangle = face.triangle();
-    const auto to_mm = [](const Vec3& point) { return glm::round(point * 5e3 + 0.237); };
-    hashes[face.part] +=
-        corner_hash({{to_mm(triangle[0]), to_mm(triangle[1]), to_mm(triangle[2])}});
-  }
+  const auto& all = survey.level().parts;
+  std::vector<uint64_t> hashes(all.size());
+  parallel_for(all.size(), [&](size_t p) {
+    for (size_t i = 0; i < all[p].mesh.size() && all[p].drawn(); ++i) {
+      const Triangle triangle = all[p].mesh.triangle(i);
+      const auto snap = [](const Vec3& point) { return glm::floor(point * 5e3 + 0.737); };
+      if (triangle.area() >= 1e-14)
+        hashes[p] += corner_hash({{snap(triangle[0]), snap(triangle[1]), snap(triangle[2])}});
+    }
+  });
   std::map<uint64_t, std::vector<const Part*>> alike;
-  for (const auto& [part, hash] : hashes) alike[hash].push_back(part);
+  for (size_t p = 0; p < all.size(); ++p) {
+    if (hashes[p] != 0) alike[hashes[p]].push_back(&all[p]);
+  }
   std::vector<std::vector<const Part*>> twins;
   for (const auto& [hash, parts] : alike) {
     if (parts.size() > 1) twins.push_back(parts);
@@ -211,11 +240,10 @@ Check z_fighting_check() {
       .id = "z-fighting",
       .summary = "No two visible faces that look different lie in one plane",
       .explanation =
-          "Faces that overlap in one plane flicker as the camera moves. They are a finding where a "
-          "player can see "
-          "the overlap and the two would differ in colour, texture or shader. Faces that only "
-          "share an edge, the "
-          "underside of a crate, an overlap buried in a wall and a decal 0.4 mm proud all pass.\n\n"
+          "Faces that overlap in one plane flicker as the camera moves. They are a finding where "
+          "a player can see the overlap and the two would differ in colour, texture or shader. "
+          "Faces that only share an edge, the underside of a crate, an overlap buried in a wall "
+          "and a decal 0.4 mm proud all pass.\n\n"
           "A part that is placed twice, triangle for triangle, is a finding however it looks.",
       .sample_noun = "triangle",
       .settings = {{"apart", {0.0002}, {0, 0.1}, "Metres within which two faces lie in one plane"},

@@ -22,7 +22,10 @@ using List = kainjow::mustache::list;
 constexpr size_t most_open_scenes = 12;
 
 /// Empty text is false, so that a section can test for it.
-Data text(const std::string& value) { return value.empty() ? Data(false) : Data(printable(value)); }
+Data text(const std::string& value) {
+  if (value.empty()) return false;
+  return printable(value);
+}
 
 /// Paths may come from a downloaded run, so they are never allowed to be URLs.
 Data path(const std::string& value) { return text(value.empty() ? "" : "./" + value); }

@@ -26,6 +26,7 @@ struct Defect {
   std::vector<std::string> part_names;  ///< In place of `parts`, for parts that are gone.
   std::optional<Source> source;         ///< The first part's, if absent.
   std::map<std::string, double> details;
+  std::string identity;  ///< Goes into the id, where unlike defects can share a check and a place.
 };
 
 /// A picture that a check adds to the report. It is drawn only in a run with pictures.

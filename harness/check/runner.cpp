@@ -109,11 +109,12 @@ Finding finding_of(const Level& level, const Defect& defect) {
 }
 
 /// An id comes from the check and the place alone, so it survives renames and edits elsewhere.
-void assign_ids(const Level& level, CheckResult& result) {
+void assign_ids(const Level& level, const std::vector<Defect>& defects, CheckResult& result) {
   constexpr double cell_m = 0.5;
   std::map<std::string, int> uses;
-  for (Finding& finding : result.findings) {
-    std::string key = result.id;
+  for (size_t i = 0; i < result.findings.size(); ++i) {
+    Finding& finding = result.findings[i];
+    std::string key = result.id + (i < defects.size() ? defects[i].identity : "");
     // The odd offset keeps the round numbers that levels are built on away from cell boundaries.
     for (const double coordinate : finding.position)
       key += fmt::format(" {}",
@@ -226,7 +227,7 @@ Verdict run_checks(const Survey& survey, const std::vector<ConfiguredCheck>& che
       run.result.findings.back().also_seen_by = run.also_seen_by[i];
     }
     hold_to_expectations(level, run.result);
-    assign_ids(level, run.result);
+    assign_ids(level, run.defects, run.result);
     verdict.evidence.push_back({std::move(run.defects), std::move(run.figures)});
     verdict.result.checks.push_back(std::move(run.result));
   }

@@ -16,17 +16,13 @@ namespace fs = std::filesystem;
 /// Everything but the files that were read.
 std::string key_of(const SceneFile& scene, const RunOptions& options) {
   const Config config = config_for(scene.path, options.overrides, scene.variant);
-  const Overrides& given = options.overrides;
-  const Vec3 start = given.start.value_or(Vec3(infinity));
   const Path reference =
       reference_folder(config.references, scene_key(scene, config)) / record_file;
-  std::string key = fmt::format(
-      "{}|{}|{}|{}|{} {} {} {} {} {}|{}|{}|{} {} {}|{} {}", fs::current_path().string(),
-      scene.path.string(), scene.variant, config.file.value_or("").string(),
-      given.metres_per_unit.value_or(0), given.z_up ? 1 + static_cast<int>(*given.z_up) : 0,
-      start.x, start.y, start.z, given.open_sky, fmt::join(options.only, ","),
-      fmt::join(options.skip, ","), options.pictures, options.markers,
-      static_cast<int>(options.backend), fs::exists(reference), has_references(config.references));
+  std::string key =
+      fmt::format("{}|{}|{}|{}|{}|{} {} {}|{} {}", fs::current_path().string(), scene.path.string(),
+                  scene.variant, config.file.value_or("").string(), verdict_flags(options),
+                  options.pictures, options.markers, static_cast<int>(options.backend),
+                  fs::exists(reference), has_references(config.references));
   for (const Path& plugin : config.plugins) key += file_hash(plugin);
   // The loader's cache is rewritten whenever a library, such as Mesa, is installed.
   const Path program = fs::read_symlink("/proc/self/exe");

@@ -25,7 +25,8 @@ Results check_once(const std::vector<Path>& paths, const RunOptions& options) {
 std::string state_of(const std::vector<Path>& paths, const std::set<std::string>& inputs) {
   std::set<std::string> files = inputs;
   try {
-    for (const SceneFile& scene : find_scenes(paths)) files.insert(scene.path.string());
+    for (const SceneFile& scene : find_scenes(paths))
+      files.insert({scene.path.string(), nearest_settings(scene.path).value_or("").string()});
   } catch (const std::exception& error) {
     return error.what();
   }
@@ -75,8 +76,9 @@ int merge_command(const std::vector<Path>& folders, const RunOptions& options) {
     const Shard shard = results.shard.value_or(Shard());
     if (shards.empty()) first = shard;
     if (shard.count != first.count || shard.run != first.run)
-      throw InputError({folder.string()},
-                       "this is not a shard of the same run as " + folders[0].string());
+      throw InputError({folder.string()}, "this is not a shard of the same run as " +
+                                              folders[0].string() +
+                                              ": their scenes or flags differ");
     if (!shards.try_emplace(shard.index, folder, std::move(results)).second)
       throw InputError({folder.string()},
                        fmt::format("shard {}/{} is repeated", shard.index, shard.count));

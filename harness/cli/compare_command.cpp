@@ -19,7 +19,7 @@ std::string git(std::vector<std::string> arguments, const std::string& what, con
   arguments.insert(arguments.begin(), "git");
   const ProcessResult run = run_process(
       {.command = arguments, .environment = {"GIT_INDEX_FILE=" + index.string()}, .limit_s = 600});
-  const std::string line = run.output.substr(0, run.output.find('\n'));
+  std::string line = run.output.substr(0, run.output.find('\n'));
   if (!run.failure.empty())
     throw InputError({what}, fmt::format("it is no file, and git {}: {}", run.failure, line));
   return line;
@@ -34,8 +34,13 @@ Path path_of(const std::string& given, const Path& folder) {
   const std::string top = git({"rev-parse", "--show-toplevel"}, given, index);
   git({"-C", top, "read-tree", given.substr(0, colon)}, given, index);
   git({"-C", top, "checkout-index", "--all", "--prefix=" + folder.string() + "/"}, given, index);
-  return (folder / fs::relative(fs::current_path(), top) / given.substr(colon + 1))
-      .lexically_normal();
+  // From this folder, as any other path is; or else from the top, as git has it.
+  const std::string path = given.substr(colon + 1);
+  for (const Path& base : {folder / fs::relative(fs::current_path(), top), folder}) {
+    if (scene_exists(base / path) || fs::is_directory(base / path))
+      return (base / path).lexically_normal();
+  }
+  throw InputError({given}, "that revision has no such level");
 }
 
 bool is_run(const Path& path) { return fs::exists(path / "results.json"); }

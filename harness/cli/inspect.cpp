@@ -15,16 +15,9 @@ namespace {
 
 std::string command_for(const SceneFile& scene, const RunOptions& options) {
   const std::string path = scene.path.string() + (scene.variant.empty() ? "" : "@" + scene.variant);
-  std::string command = "snag check " + shell_word(path.starts_with('-') ? "./" + path : path);
-  const Overrides& given = options.overrides;
-  if (given.metres_per_unit) command += fmt::format(" --scale {}", *given.metres_per_unit);
-  if (given.z_up) command += *given.z_up ? " --up z" : " --up y";
-  if (given.start)
-    command += fmt::format(" --start={},{},{}", given.start->x, given.start->y, given.start->z);
-  if (given.open_sky) command += " --open-sky";
-  if (!options.only.empty())
-    command += " --only " + shell_word(fmt::format("{}", fmt::join(options.only, ",")));
-  return command;
+  const std::string command =
+      "snag check " + shell_word(path.starts_with('-') ? "./" + path : path);
+  return command + verdict_flags(options);
 }
 
 /// The level's own cameras as they are now, then automatic ones as they were in `earlier`.
@@ -74,9 +67,14 @@ class Inspection {
   Outcome compare(const Settings& settings) {
     const std::string key = scene_key(scene_, config_);
     const bool is_comparison = !options_.cameras_from.empty();
-    const auto earlier = is_comparison
-                             ? read_snapshot(options_.cameras_from, false)
-                             : read_snapshot(reference_folder(config_.references, key), pictures_);
+    std::optional<Snapshot> earlier;
+    std::exception_ptr damage;  // Held until there is a snapshot that can be approved in its place.
+    try {
+      earlier = is_comparison ? read_snapshot(options_.cameras_from, false)
+                              : read_snapshot(reference_folder(config_.references, key), pictures_);
+    } catch (const InputError&) {
+      damage = std::current_exception();
+    }
     Snapshot now{record_of(survey_.level())};
     now.record.scene = key;
     if (pictures_) {
@@ -91,6 +89,7 @@ class Inspection {
     }
     write_snapshot(now, options_.out / folder_ / "snapshot", Packing::fast);
     snapshot_ = (folder_ / "snapshot").string();
+    if (damage) std::rethrow_exception(damage);
     return compare_with_reference(
         survey_.level(), settings, now, earlier,
         !is_comparison && (earlier || has_references(config_.references)));
@@ -142,6 +141,21 @@ class Inspection {
 };
 
 }  // namespace
+
+std::string verdict_flags(const RunOptions& options) {
+  std::string flags;
+  const Overrides& given = options.overrides;
+  if (given.metres_per_unit) flags += fmt::format(" --scale {}", *given.metres_per_unit);
+  if (given.z_up) flags += *given.z_up ? " --up z" : " --up y";
+  if (given.start)
+    flags += fmt::format(" --start={},{},{}", given.start->x, given.start->y, given.start->z);
+  if (given.open_sky) flags += " --open-sky";
+  if (!options.only.empty())
+    flags += " --only " + shell_word(fmt::format("{}", fmt::join(options.only, ",")));
+  if (!options.skip.empty())
+    flags += " --skip " + shell_word(fmt::format("{}", fmt::join(options.skip, ",")));
+  return flags;
+}
 
 Path scene_folder(const std::string& name) { return Path("scenes") / folder_name(name); }
 

@@ -20,4 +20,7 @@ inline const std::string drawing_step = "drawing it";
 /// Where a scene's files go, from the output folder.
 [[nodiscard]] Path scene_folder(const std::string& name);
 
+/// The flags that bear on a verdict, as they would be typed, each after a space.
+[[nodiscard]] std::string verdict_flags(const RunOptions& options);
+
 }  // namespace snag

@@ -124,6 +124,8 @@ int approve_command(const ReviewOptions& options) {
     summary += fmt::format("{}: {}\n", old ? "updated" : "added", printable(folder.string()));
     for (const Change& change : comparison.changes)
       summary += "    " + printable(change.message) + "\n";
+    if (old && !old->exposures.empty() && scene.result.sheet.empty())
+      summary += "    its pictures are as they were: check with pictures, and approve those too\n";
     folders.push_back(folder);
     changed.push_back(&scene);
   }

@@ -111,7 +111,7 @@ Results run_batch(const Batch& batch, const RunOptions& options, bool quiet) {
   const auto began = std::chrono::steady_clock::now();
   Results results{.folder = options.out.string(),
                   .date = today(),
-                  .shard = shard_of(options.shard, batch.identity)};
+                  .shard = shard_of(options.shard, batch.identity + verdict_flags(options))};
   std::error_code error;
   if (std::filesystem::create_directories(options.out, error); error)
     throw InputError({options.out.string()}, "cannot write to it: " + error.message());

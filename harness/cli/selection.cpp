@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "checks/catalogue.hpp"
+#include "checks/reference.hpp"
 #include "harness/check/plugin.hpp"
 #include "harness/core/text.hpp"
 
@@ -67,7 +68,8 @@ std::vector<ConfiguredCheck> select_checks(const Config& config, const RunOption
   for (const std::string& id : options.only) only.push_back(&check_named(all, id, {"--only"}));
   for (const Toml& id : config.skip) {
     const Check* check = &check_named(all, id.text(), id.source());
-    if (std::ranges::count(only, check) == 0) skip.push_back(check);
+    const bool compares = !options.cameras_from.empty() && check->id == reference_id;
+    if (std::ranges::count(only, check) == 0 && !compares) skip.push_back(check);
   }
   for (const std::string& id : options.skip) skip.push_back(&check_named(all, id, {"--skip"}));
   for (const Waiver& waiver : config.waivers) {

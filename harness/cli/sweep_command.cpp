@@ -50,12 +50,12 @@ void generate(const SweepOptions& sweep, uint64_t seed, const Path& file) {
     spec.command.push_back(
         filled(filled(word, "{seed}", std::to_string(seed)), "{out}", file.string()));
   const ProcessResult run = run_process(spec);
-  const std::string said =
-      run.output.empty()
-          ? ""
-          : ": " + run.output.substr(run.output.size() - std::min<size_t>(run.output.size(), 300));
-  if (!run.failure.empty())
-    throw InputError(fmt::format("seed {}: the generator {}{}", seed, run.failure, said));
+  const std::string said = run.output.substr(0, run.output.find_last_not_of("\r\n ") + 1);
+  if (!run.failure.empty() || !fs::exists(file))
+    throw InputError(fmt::format("seed {}: the generator {}{}{}", seed,
+                                 run.failure.empty() ? "wrote no level to {out}" : run.failure,
+                                 said.empty() ? "" : ": ",
+                                 said.substr(said.size() - std::min<size_t>(said.size(), 300))));
 }
 
 /// Writes a smallest plan that still gives a finding like the scene's first.
@@ -121,6 +121,11 @@ SceneResult check_seed(const SweepOptions& sweep, uint64_t seed, const RunOption
 
 int sweep_command(const SweepOptions& sweep, const RunOptions& options) {
   const auto range = seed_range(sweep.seeds);
+  const auto names_out = [](const std::string& word) {
+    return word.find("{out}") != std::string::npos;
+  };
+  if (!sweep.generator.empty() && std::ranges::none_of(sweep.generator, names_out))
+    throw InputError("expected {out} in the generator's command, for the file that it is to write");
   const auto previous =
       options.previous.empty() ? std::nullopt : std::optional(read_results(options.previous));
   RunOptions own = options;

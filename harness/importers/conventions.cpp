@@ -30,7 +30,7 @@ const std::map<std::string, Role>& telling_words() {
         "armchair bed shelf "
         "bookshelf bookcase wardrobe cabinet cupboard dresser locker chest vat keg torch lamp "
         "lantern candle banner "
-        "vase statue");
+        "vase statue pot bucket bottle sack fridge stove computer monitor");
     add(Role::edging, "baseboard baseboards skirting skirtings skirtingboard edging kickboard");
     add(Role::door, "door doors");
     add(Role::collision, "collision collider colliders");

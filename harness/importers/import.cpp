@@ -280,6 +280,9 @@ class Assembler {
 };
 
 void doubt_units(Level& level, const ImportOptions& options) {
+  // Kinds come only from a plan, or from an author who knows what snag expects.
+  if (std::ranges::any_of(level.parts, [](const Part& part) { return part.kind == "floor"; }))
+    return;
   const UnitGuess guess = guess_units(level);
   if (guess.z_up && !options.z_up)
     level.warnings.emplace_back("its proportions suggest that Z is up; if so, pass --up z");

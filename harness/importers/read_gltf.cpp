@@ -15,7 +15,7 @@ Mat4 compose(const Vec3& translation, const glm::dquat& rotation, const Vec3& sc
 }
 
 Mat4 local_matrix(const tinygltf::Node& node) {
-  const auto numbers = [&](const std::vector<double>& given, std::vector<double> absent) {
+  const auto numbers = [&](const std::vector<double>& given, const std::vector<double>& absent) {
     if (!given.empty() && given.size() != absent.size())
       throw InputError(fmt::format("the transform of node '{}' has the wrong length", node.name));
     return given.empty() ? absent : given;

@@ -140,6 +140,10 @@ SceneGraph read_obj(const Path& path, const Path& project) {
   SceneGraph graph;
   std::string text = read_file(path);
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  for (size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 1)) {
+    const size_t end = text.find_first_not_of('\r', at + 1);  // A line that is continued.
+    if (end != std::string::npos && text[end] == '\n') std::fill(&text[at], &text[end] + 1, ' ');
+  }
   const Scan found = scan(text, path);
   Libraries libraries(path, project, graph.level);
   tinyobj::attrib_t attributes;

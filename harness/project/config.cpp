@@ -53,6 +53,8 @@ Path absolute_path(const Path& path) {
   return fs::absolute(path.empty() ? "." : path).lexically_normal();
 }
 
+}  // namespace
+
 std::optional<Path> nearest_settings(const Path& level) {
   for (Path folder = absolute_path(level).parent_path();; folder = folder.parent_path()) {
     if (fs::exists(folder / "snag.toml")) {
@@ -62,8 +64,6 @@ std::optional<Path> nearest_settings(const Path& level) {
     if (folder == folder.root_path()) return std::nullopt;
   }
 }
-
-}  // namespace
 
 Waiver read_waiver(const Toml& table) {
   table.allow({"reason", "expires", "id", "check", "part", "path"});

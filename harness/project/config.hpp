@@ -45,6 +45,8 @@ struct Config {
   Path baseline;
 };
 
+[[nodiscard]] std::optional<Path> nearest_settings(const Path& level);
+
 /// Reads the nearest snag.toml at or above `level`, if there is one. Throws InputError.
 [[nodiscard]] Config config_for(const Path& level, const Overrides& overrides = {},
                                 const std::string& variant = "");

@@ -155,10 +155,11 @@ void RayScene::search(const Vec3& point, double radius_m,
   rtcPointQuery(embree_->scene.get(), &query, &context, found, &state);
 }
 
-void RayScene::for_each_in(const Box& box, const std::function<void(const Face&)>& visit) const {
+void RayScene::for_each_in(const Box& box, const std::function<void(const Face&)>& visit,
+                           const Face* after) const {
   const double radius_m = glm::length(box.size()) / 2;
   search(box.centre(), radius_m, [&](const Face& face) {
-    if (face.triangle().bounds().overlaps(box)) visit(face);
+    if ((after == nullptr || &face > after) && face.triangle().bounds().overlaps(box)) visit(face);
     return radius_m;
   });
 }

@@ -81,7 +81,9 @@ class RayScene {
   [[nodiscard]] Distances first_shown(const Origins& origins, const glm::vec3& direction) const;
 
   /// Calls `visit` with each face whose bounds overlap `box`, in no set order.
-  void for_each_in(const Box& box, const std::function<void(const Face&)>& visit) const;
+  /// With `after`, only those that follow that face, so that each pair is met once.
+  void for_each_in(const Box& box, const std::function<void(const Face&)>& visit,
+                   const Face* after = nullptr) const;
   [[nodiscard]] std::optional<Nearest> nearest(const Vec3& point, double reach_m,
                                                const FaceFilter& wanted = {}) const;
 

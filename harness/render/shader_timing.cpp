@@ -15,6 +15,11 @@ constexpr std::string_view flag = "--time-shader";
 constexpr std::string_view answer = "timed ";
 constexpr double patience_s = 8;
 
+std::vector<SurfaceShader>& endless_shaders() {
+  static std::vector<SurfaceShader> shaders;
+  return shaders;
+}
+
 /// A material as four fields: whether it is textured, its alpha mode, and its two stages.
 std::string packed(const Material& material) {
   const SurfaceShader shader = material.shader.value_or(SurfaceShader());
@@ -54,6 +59,12 @@ ShaderTiming summarize(std::span<const TimedPair> pairs, double pixels) {
           plains_s[middle] * 1e3 * (2560 * 1440) / pixels};
 }
 
+void refuse_if_endless(const Material& material) {
+  if (material.shader && std::ranges::count(endless_shaders(), *material.shader) > 0)
+    throw InputError({material.shader->files.at(0)},
+                     "the shader does not end, or takes seconds for a thumbnail");
+}
+
 ShaderTiming time_shader(const Material& plain, const Material& shaded, double seconds) {
   const ProcessResult run = run_process(
       {.command = {std::filesystem::read_symlink("/proc/self/exe"), std::string(flag),
@@ -62,9 +73,9 @@ ShaderTiming time_shader(const Material& plain, const Material& shaded, double s
        .environment = {"LP_NUM_THREADS=0"},
        .limit_s = seconds + patience_s});
   const Source source{shaded.shader ? shaded.shader->files.at(0) : shaded.name};
-  if (run.failure.starts_with("ran past"))
-    throw InputError(
-        source, "the shader does not end, or takes seconds for a thumbnail: it " + run.failure);
+  if (run.failure.starts_with("ran past") && shaded.shader)
+    endless_shaders().push_back(*shaded.shader);
+  refuse_if_endless(shaded);
   const size_t start = run.output.rfind(answer);
   if (!run.failure.empty() || start == std::string::npos)
     throw InputError(source,

@@ -1,5 +1,6 @@
 #include "harness/render/studio.hpp"
 
+#include "harness/render/shader_timing.hpp"
 #include "harness/shader/operations.hpp"
 #include "harness/shader/program.hpp"
 
@@ -74,6 +75,7 @@ Camera shadow_camera(const Light& key, const Box& subject) {
 Studio::Studio(const Survey& survey) : survey_(survey) {
   const Level& level = survey.level();
   for (const Material& material : level.materials) {
+    refuse_if_endless(material);
     if (material.shader) check_compiles(material);
   }
   for (const Part& part : level.parts) {

@@ -174,7 +174,9 @@ struct Writer {
   template <typename T>
   void given(const char* key, const T& value) {
     Json json = written(value);
-    if (!json.empty() && json != "" && json != 0 && json != false) object[key] = std::move(json);
+    const bool is_default = json.is_string() ? json.get_ref<std::string&>().empty()
+                                             : json.empty() || json == 0 || json == false;
+    if (!is_default) object[key] = std::move(json);
   }
 };
 

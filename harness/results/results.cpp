@@ -49,6 +49,7 @@ bool is_same_finding(const Finding& a, const Finding& b, double near) {
 
 void hold_against(Results& results, const Results& earlier) {
   constexpr size_t most_points = 60;
+  results.fixed.clear();
   std::map<std::pair<std::string, std::string>, const CheckResult*> before;
   for (const SceneResult& scene : earlier.scenes) {
     for (const CheckResult& check : scene.checks) before[{scene.name, check.id}] = &check;
@@ -83,7 +84,7 @@ std::string likeness(const std::string& check, const Finding& finding) {
   static const std::regex list(R"(…(, …)*( and (…|\d+ more))?)");
   static const std::regex number(R"(-?\d[\d.e+]*( mm\b| m²| m\b)?)");
   return check + ": " +
-         std::regex_replace(std::regex_replace(message.substr(0, 1000), list, "…"), number, "#");
+         std::regex_replace(std::regex_replace(message.substr(0, 1000), list, "…"), number, "…");
 }
 
 }  // namespace snag

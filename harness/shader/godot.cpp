@@ -117,6 +117,11 @@ SurfaceShader translate_godot(const SurfaceShader& godot) {
       code,
       R"((?:\b(?:global|instance)\s+)?\buniform\s+([^:=;]+)(?::(?:\([^()]*\)|[^=;(])*)?(=[^;]+)?;)",
       [](const std::smatch& found) { return "uniform " + found[1].str() + found[2].str() + ";"; });
+  // Names that are free in Godot, but that GLSL reserves.
+  code = rewrite(
+      code,
+      R"(\b(active|common|external|filter|fixed|half|input|long|output|partition|patch|sample|short)\b)",
+      [](const std::smatch& found) { return found.str() + "_"; });
   const auto stage = [&](const char* other, const char* direction) {
     const std::string own =
         rewrite(without_body(code, other), R"(\bvarying\s+(flat\s|smooth\s)?)",

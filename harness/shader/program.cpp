@@ -10,8 +10,10 @@ namespace snag {
 
 ProgramText program_for(const Material& material) {
   const SurfaceShader shader = material.shader.value_or(SurfaceShader());
-  std::string head = fmt::format("#version 330\n#define SNAG_LIGHTS {}\n#define SNAG_CONTACTS {}\n",
-                                 lights_a_frame, contacts_a_frame);
+  std::string head = fmt::format(
+      "#version 330\n#extension GL_ARB_shading_language_420pack : enable\n#define SNAG_LIGHTS "
+      "{}\n#define SNAG_CONTACTS {}\n",
+      lights_a_frame, contacts_a_frame);
   if (material.texture) head += "#define SNAG_TEXTURED\n";
   if (material.alpha == Alpha::masked) head += "#define SNAG_MASKED\n";
   if (!shader.code.empty()) head += "#define SNAG_SURFACE\n";

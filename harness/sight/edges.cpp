@@ -1,6 +1,6 @@
 #include "harness/sight/edges.hpp"
 
-#include <cstring>
+#include <tuple>
 
 #include "harness/core/text.hpp"
 
@@ -13,12 +13,15 @@ struct HalfEdge {
   uint8_t corner;
   bool reversed;
 
-  auto operator<=>(const HalfEdge&) const = default;
+  bool operator<(const HalfEdge& other) const {
+    return std::tie(ends, face, corner) < std::tie(other.ends, other.face, other.corner);
+  }
 };
 
 HalfEdge half_edge(const Triangle& triangle, uint32_t face, uint8_t corner) {
   std::array<glm::vec3, 2> ends{triangle[corner] + 0.0, triangle[corner + 1] + 0.0};
-  const bool reversed = std::memcmp(ends.data(), &ends[1], sizeof ends[0]) > 0;
+  const bool reversed =
+      std::tie(ends[0].x, ends[0].y, ends[0].z) > std::tie(ends[1].x, ends[1].y, ends[1].z);
   if (reversed) std::swap(ends[0], ends[1]);
   return {stable_hash({reinterpret_cast<const char*>(ends.data()), sizeof ends}), face, corner,
           reversed};
@@ -80,7 +83,7 @@ std::vector<FreeEdge> find_free_edges(const RayScene& scene) {
   }
   auto edges = parallel_gather<FreeEdge>(bucket_count, [&](size_t b, std::vector<FreeEdge>& out) {
     auto& halves = buckets[b];
-    std::ranges::sort(halves);
+    std::sort(halves.begin(), halves.end());
     for (auto first = halves.begin(); first != halves.end();) {
       const auto last = std::find_if(
           first, halves.end(), [&](const HalfEdge& half) { return half.ends != first->ends; });

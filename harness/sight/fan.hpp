@@ -22,7 +22,7 @@ struct FanMiss {
   uint16_t height;
   bool met_a_face;
 
-  auto operator<=>(const FanMiss&) const = default;
+  auto operator<=>(const FanMiss&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// Casts every direction from every height over every spot of the ground.

@@ -68,9 +68,9 @@ class EdgeSearch {
         std::abs(normals_[0].y) <= std::abs(normals_[1].y) ? normals_[0] : normals_[1];
     for_each_eye(ground_, point(length_m_ / 2), steeper, range_, rings, [&](const Vec3& eye) {
       const int before = leaks_found_;
-      sweep(Vec3(glm::vec3(eye)));
+      const bool is_closed = sweep(Vec3(glm::vec3(eye)));
       eyes_that_saw_ += leaks_found_ > before ? 1 : 0;
-      return eyes_that_saw_ >= enough_eyes;
+      return is_closed || eyes_that_saw_ >= enough_eyes;
     });
   }
 
@@ -134,10 +134,22 @@ class EdgeSearch {
     return until_m;
   }
 
-  void sweep(const Vec3& eye) {
+  /// Whether the edge lies on the face that was hit, in a flat or an inside corner. No eye can then
+  /// look between them.
+  [[nodiscard]] bool rests_on(const Hit& hit, double along_m) const {
+    const Vec3 on_face = hit.face->triangle()[0];
+    return !hit.behind && std::abs(glm::dot(point(along_m) - on_face, hit.normal)) < beside_m_ &&
+           std::abs(glm::dot(along_, hit.normal)) * length_m_ < beside_m_ &&
+           glm::distance(hit.position, point(along_m)) < 10 * beside_m_ &&
+           std::min(glm::dot(wings_[0], hit.normal), glm::dot(wings_[1], hit.normal)) > -beside_m_;
+  }
+
+  /// Returns whether the whole stretch was seen to rest on other faces.
+  bool sweep(const Vec3& eye) {
     constexpr int most_steps = 400;
     const auto side = free_side(eye);
-    if (!side) return;
+    if (!side) return false;
+    bool is_closed = true;
     const Vec3 offset = *side * beside_m_;
     const double nudge_m = 5 * beside_m_;
     double along_m = std::min(nudge_m, length_m_ / 2);
@@ -145,6 +157,7 @@ class EdgeSearch {
       Ray ray = ray_between(eye, point(along_m) + offset);
       const double edge_m = std::exchange(ray.length, infinity);
       const auto hit = cast(ray);
+      is_closed = is_closed && hit && rests_on(*hit, along_m);
       if (!hit) {
         along_m = follow_opening(eye, offset, along_m) + nudge_m;
         continue;
@@ -160,6 +173,7 @@ class EdgeSearch {
         slide(ray, *hit);
       along_m = next_m;
     }
+    return is_closed && along_m >= length_m_;
   }
 
   /// Records the opening that starts `start_m` along the edge, and returns where it ends.
@@ -213,7 +227,7 @@ class EdgeSearch {
       // Having left the level, it may come back in through the back of another room's wall.
       const auto is_outside = [&] {
         ++rays_;
-        const auto first = sight_.first_hit(ray);
+        const auto first = sight_.first_hit(ray, is_structure);
         return first && !first->shows() && first->distance_m < next->distance_m - 0.01;
       };
       if (!next || (next->distance_m > deepest_slit_m && is_outside())) {

@@ -52,6 +52,14 @@ bool are_one_hole(const Survey& survey, const Crossing& a, const Crossing& b) {
       std::max(std::abs(glm::dot(b.position - a.position, *a.normal)),
                std::abs(glm::dot(b.position - a.position, *b.normal))) > 0.6)
     return false;
+  // So are two slits side by side, with a piece between them.
+  if (a.throat && b.throat && !std::ranges::is_permutation(a.throat->sides, b.throat->sides) &&
+      std::abs(glm::dot(a.throat->along, b.throat->along)) > 0.99) {
+    const Vec3 across = glm::cross(a.throat->along, a.ray.direction + b.ray.direction);
+    if (std::abs(glm::dot(b.position - a.position, across)) >
+        (0.15 + a.throat->width_m + b.throat->width_m) * glm::length(across))
+      return false;
+  }
   if (apart_m < catchment_m(a) + catchment_m(b) + slack_m) return true;
   if (a.flipped != nullptr && a.flipped == b.flipped) return true;
   if (a.throat && b.throat) {
@@ -74,6 +82,14 @@ bool are_one_hole(const Survey& survey, const Crossing& a, const Crossing& b) {
     const Vec3 way = glm::normalize(glm::mix(a.ray.direction, b.ray.direction, share));
     return escapes(survey, {point - way * 0.3, way});
   });
+}
+
+/// A wide hole that bends is first found in pieces, some no more than a stretch of its rim.
+bool are_pieces_of_one(const Hole& a, const Hole& b) {
+  if (a.thin || b.thin || a.flipped || b.flipped) return false;
+  if (std::min(a.width_m, b.width_m) < 1e-3) return a.bounds.grown(3).overlaps(b.bounds);
+  return !a.past_rock && a.bounds.grown(0.15).overlaps(b.bounds) &&
+         std::ranges::find_first_of(a.parts, b.parts) != a.parts.end();
 }
 
 /// The crossing that a rim borders. An edge that is only outlined against a hole borders none.
@@ -117,16 +133,30 @@ std::vector<Hole> find_holes(const Survey& survey, const std::vector<Leak>& leak
        }))
     rims.insert(found);
 
-  auto holes = parallel_gather<Hole>(groups.size(), [&](size_t g, std::vector<Hole>& out) {
+  const auto measure = [&](const Group& group) {
     std::vector<Crossing> own;
     std::vector<Leak::Rim> own_rims;
-    for (const size_t i : groups[g]) {
+    for (const size_t i : group) {
       own.push_back(crossings[i]);
       for (auto [rim, end] = rims.equal_range(i); rim != end; ++rim)
         own_rims.push_back(rim->second);
     }
-    out.push_back(measure_hole(survey, own, own_rims));
-  });
+    return measure_hole(survey, own, own_rims);
+  };
+  const auto pieces = parallel_gather<Hole>(
+      groups.size(), [&](size_t g, auto& out) { out.push_back(measure(groups[g])); });
+  Groups whole(pieces.size());
+  for (size_t a = 0; a < pieces.size(); ++a) {
+    for (size_t b = 0; b < a && !pieces[a].thin; ++b) {
+      if (are_pieces_of_one(pieces[a], pieces[b])) whole.join(a, b);
+    }
+  }
+  std::vector<Hole> holes;
+  for (const Group& members : whole.all()) {
+    Group all;
+    for (const size_t g : members) all.insert(all.end(), groups[g].begin(), groups[g].end());
+    holes.push_back(members.size() == 1 ? pieces[members[0]] : measure(all));
+  }
   std::ranges::stable_sort(holes, std::greater{}, &Hole::floor_share);
   return holes;
 }

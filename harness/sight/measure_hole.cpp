@@ -3,6 +3,7 @@
 
 #include "harness/core/groups.hpp"
 #include "harness/sight/holes.hpp"
+#include "harness/sight/missing_floor.hpp"
 
 namespace snag {
 namespace {
@@ -192,13 +193,20 @@ Hole measure_hole(const Survey& survey, const std::vector<Crossing>& crossings,
   }
   if (edges.empty())
     edges = {thin.empty() ? perpendicular(crossings[0].ray.direction) : thin[0].throat->along};
-  const Slab slab = fit_slab(outline, edges);
+  Slab slab = fit_slab(outline, edges);
+  const bool is_thin = 4 * thin.size() >= 3 * crossings.size();
+  if (!is_thin && !hole.flipped && !hole.past_rock) {
+    const MissingFloor floor = missing_floor(survey, middle_of(crossings));
+    if (floor.area_m2 > 1.5 * slab.width_m * slab.length_m + 1) {
+      outline = floor.outline;
+      slab = fit_slab(outline, floor.edges);
+    }
+  }
   hole.position = slab.middle;
   hole.width_m = slab.width_m;
   hole.length_m = slab.length_m;
   for (const Vec3& point : outline) hole.bounds.add(point);
 
-  const bool is_thin = 4 * thin.size() >= 3 * crossings.size();
   if (is_thin) {
     measure_thin(survey, hole, thin);
   } else if (const auto rock =

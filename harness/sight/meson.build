@@ -2,7 +2,7 @@ sight = declare_dependency(
   dependencies: walk,
   link_with: static_library(
     'sight',
-    files('crossing.cpp', 'edges.cpp', 'fan.cpp', 'gap_search.cpp', 'holes.cpp', 'measure_hole.cpp'),
+    files('crossing.cpp', 'edges.cpp', 'fan.cpp', 'gap_search.cpp', 'holes.cpp', 'horizon.cpp', 'measure_hole.cpp', 'missing_floor.cpp'),
     dependencies: walk,
   ),
 )

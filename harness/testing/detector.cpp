@@ -29,7 +29,7 @@ int measure_plantings(size_t count, uint64_t first, bool with_maps) {
     run_isolated([&] {
       const Planting planting = plant(first + i, with_maps);
       const Score result = score(planting);
-      const std::string kind = fault_names[static_cast<size_t>(planting.fault)];
+      const std::string& kind = fault_names[static_cast<size_t>(planting.fault)];
       const std::string what = kind + " in " + base_names[static_cast<size_t>(planting.base)];
       const bool gap = is_gap(planting.fault);
       const std::string kept = fmt::format("snag-report/planted/{}.glb", first + i);

@@ -1,5 +1,7 @@
 #include "harness/walk/survey.hpp"
 
+#include <set>
+
 #include "harness/core/text.hpp"
 
 namespace snag {
@@ -7,6 +9,30 @@ namespace {
 
 bool is_opaque(const Face& face) {
   return face.part->drawn() && face.material->alpha == Alpha::opaque;
+}
+
+/// Whether a door stands between reachable floor and a room with none behind the door. A player
+/// can open it, and only its near side has eyes. A door with nothing behind it is scenery.
+bool hides_a_room(const Survey& survey, const Part& door) {
+  constexpr double stride_m = 0.6;
+  const Box box = door.mesh.bounds();
+  if (door.mesh.size() == 0 || box.size().y < 1.2) return false;
+  Triangle leaf = door.mesh.triangle(0);
+  for (size_t i = 1; i < door.mesh.size(); ++i) {
+    if (door.mesh.triangle(i).area() > leaf.area()) leaf = door.mesh.triangle(i);
+  }
+  if (leaf.area() == 0) return false;
+  const auto has_floor = [&](const Vec3& way) {
+    return survey.ground()
+        .nearest(on_ground(box.centre() + way * stride_m), 0.2, box.min.y - 0.5, box.min.y + 0.5)
+        .has_value();
+  };
+  const bool ahead = has_floor(leaf.normal());
+  if (ahead == has_floor(-leaf.normal())) return false;
+  const Ray beyond{box.centre(), ahead ? -leaf.normal() : leaf.normal()};
+  const auto wall = survey.drawn().first_hit(beyond, is_structure);
+  return wall && wall->shows() && wall->distance_m > 1 &&
+         enclosure_at(survey.drawn(), beyond.at(wall->distance_m - 0.5)).fronts > 0.85;
 }
 
 std::vector<uint64_t> sorted_hashes(const RayScene& scene) {
@@ -36,10 +62,15 @@ const RayScene& Survey::drawn() const {
 const RayScene& Survey::sight() const {
   const auto& own = sight_.get([&]() -> std::optional<RayScene> {
     const auto opaque = [](const Material& material) { return material.alpha == Alpha::opaque; };
-    if (!level_.has(Role::opening) && std::ranges::all_of(level_.materials, opaque))
+    std::set<const Part*> opened;
+    for (const Part& part : level_.parts) {
+      if (part.role == Role::door && hides_a_room(*this, part)) opened.insert(&part);
+    }
+    if (opened.empty() && !level_.has(Role::opening) &&
+        std::ranges::all_of(level_.materials, opaque))
       return std::nullopt;
-    return RayScene(level_, [](const Face& face) {
-      return is_opaque(face) || face.part->role == Role::opening;
+    return RayScene(level_, [&](const Face& face) {
+      return (is_opaque(face) && !opened.contains(face.part)) || face.part->role == Role::opening;
     });
   });
   return own ? *own : drawn();
@@ -52,10 +83,8 @@ const RayScene& Survey::collision() const {
 
 const RayScene& Survey::bare_rock() const {
   return bare_rock_.get([&] {
-    std::vector<uint64_t> covered;
-    if (level_.has(Role::collision)) {
-      covered = sorted_hashes(drawn());
-    }
+    const auto covered =
+        level_.has(Role::collision) ? sorted_hashes(drawn()) : std::vector<uint64_t>();
     return RayScene(level_, [&](const Face& face) {
       return face.part->role == Role::collision &&
              !std::ranges::binary_search(covered, corner_hash(face.triangle()));

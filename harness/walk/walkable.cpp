@@ -1,21 +1,14 @@
 #include "harness/walk/walkable.hpp"
 
-#include <recastnavigation/Recast.h>
-
 #include <set>
 
 #include "harness/core/groups.hpp"
+#include "harness/walk/voxels.hpp"
 
 namespace snag {
 namespace {
 
-constexpr double most_cells = 24e6;
 constexpr size_t samples_a_region = 24;
-constexpr uint32_t no_region = ~0U;
-
-void require(bool done) {
-  if (!done) throw std::runtime_error("Recast ran out of memory");
-}
 
 template <typename Visit>
 void for_each_obstacle(const Level& level, const Visit& visit) {
@@ -23,7 +16,7 @@ void for_each_obstacle(const Level& level, const Visit& visit) {
   for (const Part& part : level.parts) {
     for (size_t i = 0; i < part.mesh.size(); ++i) {
       if (stops_player(part, level.materials[part.mesh.materials[i]], collision))
-        visit(part.mesh.triangle(i));
+        visit(Obstacle{&part.mesh, i}, part.mesh.triangle(i).bounds());
     }
   }
 }
@@ -34,8 +27,7 @@ Box play_bounds(const Level& level) {
   constexpr double surround_m = 20;
   Box all;
   Box detail;
-  for_each_obstacle(level, [&](const Triangle& triangle) {
-    const Box box = triangle.bounds();
+  for_each_obstacle(level, [&](const Obstacle&, const Box& box) {
     all.add(box);
     if (glm::length(box.size()) < backdrop_m) detail.add(box);
   });
@@ -44,112 +36,65 @@ Box play_bounds(const Level& level) {
   return {glm::max(all.min, detail.min - surround_m), glm::min(all.max, detail.max + surround_m)};
 }
 
-/// The level as columns of solid spans, and the floors between them.
-class Voxels {
- public:
-  Voxels(const Level& level, const Box& bounds) {
-    const Player& player = level.player;
-    const Vec3 size = bounds.size();
-    const double cell_m = std::max(std::clamp(player.radius_m / 3, 0.03, 0.1),
-                                   std::sqrt(size.x * size.z / most_cells));
-    layer_m_ = std::max(0.025, (size.y + 1) / (RC_SPAN_MAX_HEIGHT - 200));
-    // An odd margin keeps walls on round numbers off the boundaries between cells.
-    const glm::vec3 low = bounds.min - Vec3(2.37 * cell_m, 2.37 * layer_m_, 2.37 * cell_m);
-    const glm::vec3 high = bounds.max + 1.0;
-    raster = {on_ground(low), cell_m, ceil_to_int(size.x / cell_m) + 5,
-              ceil_to_int(size.z / cell_m) + 5};
-    // Voxels only ever add to what is solid, so each limit is eased by as much as they can add.
-    height_ = std::max(3, floor_to_int(player.height_m / layer_m_) - 1);
-    climb_ = ceil_to_int(player.step_m / layer_m_);
-    radius_ = std::max(0, floor_to_int(player.radius_m / cell_m + 0.01) - 1);
+std::vector<FloorStrip> strips_of(const Level& level, const VoxelGrid& grid) {
+  const Raster& raster = grid.raster;
+  const int count = raster.rows / std::max(128, 8 * grid.border()) + 1;
+  const int rows = (raster.rows + count - 1) / count;
+  std::vector<std::vector<Obstacle>> obstacles((raster.rows + rows - 1) / rows);
+  const auto strip_at = [&](double z, int beyond) {
+    const double row = (z - raster.origin.y) / raster.cell_m + beyond;
+    return static_cast<size_t>(std::clamp(row, 0.0, raster.rows - 1.0) / rows);
+  };
+  for_each_obstacle(level, [&](const Obstacle& obstacle, const Box& box) {
+    const size_t last = strip_at(box.max.z, grid.border() + 1);
+    for (size_t i = strip_at(box.min.z, -grid.border() - 1); i <= last; ++i)
+      obstacles[i].push_back(obstacle);
+  });
+  std::vector<FloorStrip> strips(obstacles.size());
+  parallel_for(strips.size(), [&](size_t i) {
+    const int first = static_cast<int>(i) * rows;
+    strips[i] = find_floors(grid, first, std::min(rows, raster.rows - first), obstacles[i]);
+  });
+  return strips;
+}
 
-    rcContext context(false);
-    require(rcCreateHeightfield(&context, solid_, raster.columns, raster.rows, &low.x, &high.x,
-                                static_cast<float>(cell_m), static_cast<float>(layer_m_)));
-    const double least_up = std::cos(player.slope) - 1e-4;
-    for_each_obstacle(level, [&](const Triangle& triangle) {
-      // Either way up: a floor that is wound backwards must not remove its own witnesses.
-      const Vec3 normal = triangle.area_vector();
-      const bool gentle = std::abs(normal.y) > least_up * glm::length(normal);
-      const std::array<glm::vec3, 3> corners{triangle[0], triangle[1], triangle[2]};
-      require(rcRasterizeTriangle(&context, &corners[0].x, &corners[1].x, &corners[2].x,
-                                  gentle ? RC_WALKABLE_AREA : RC_NULL_AREA, solid_, climb_));
-    });
-    rcFilterLowHangingWalkableObstacles(&context, climb_, solid_);
-    rcFilterWalkableLowHeightSpans(&context, height_, solid_);
-    require(rcBuildCompactHeightfield(&context, height_, climb_, solid_, open));
-    if (open.spanCount >= 1 << 24)
-      throw std::runtime_error("the level has too much floor to search");
-    require(rcErodeWalkableArea(&context, radius_, open));
+/// Lays the strips end to end, and makes regions of the pieces that meet.
+Walkable joined(std::vector<FloorStrip> strips, const Raster& raster) {
+  constexpr double same_floor_m = 0.1;
+  Walkable walkable{.floors = {.raster = raster}};
+  Ground& floors = walkable.floors;
+  floors.first.reserve(raster.size() + 1);
+  std::vector<FloorStrip::Link> links;
+  uint32_t pieces = 0;
+  for (FloorStrip& strip : strips) {
+    for (const uint32_t first : std::span(strip.floors.first).subspan(1))
+      floors.first.push_back(first + floors.storeys.size());
+    floors.storeys.insert(floors.storeys.end(), strip.floors.storeys.begin(),
+                          strip.floors.storeys.end());
+    for (const uint32_t piece : strip.piece_of) walkable.region_of.push_back(piece + pieces);
+    for (const FloorStrip::Link& link : strip.links) links.emplace_back(link).piece += pieces;
+    pieces += std::exchange(strip, {}).pieces;
   }
-
-  /// Calls `visit` with the index of each span in a column on which the player fits.
-  template <typename Visit>
-  void for_each_floor(const glm::ivec2& column, const Visit& visit) const {
-    if (!holds(column)) return;
-    const rcCompactCell& cell = open.cells[column.y * raster.columns + column.x];
-    for (unsigned i = cell.index, end = i + cell.count; i < end; ++i) {
-      if (open.areas[i] != RC_NULL_AREA) visit(i);
+  Groups connected(pieces);
+  std::set<std::pair<uint32_t, uint32_t>> drops;
+  for (const FloorStrip::Link& link : links) {
+    for (const Ground::Storey& storey : floors.in_cell(link.cell)) {
+      if (std::abs(storey.floor_y - link.floor_y) > same_floor_m) continue;
+      if (link.is_drop)
+        drops.emplace(link.piece, walkable.region(storey));
+      else
+        connected.join(link.piece, walkable.region(storey));
     }
   }
-
-  [[nodiscard]] Ground::Storey storey(unsigned span) const {
-    return {static_cast<float>(open.bmin[1] + (open.spans[span].y - 0.5) * layer_m_),
-            static_cast<float>((open.spans[span].h + 0.5) * layer_m_)};
+  std::vector<uint32_t> ids(pieces);
+  for (const Group& group : connected.all()) {
+    for (const size_t piece : group) ids[piece] = walkable.regions.size();
+    walkable.regions.emplace_back();
   }
-
-  [[nodiscard]] std::optional<unsigned> neighbour(const glm::ivec2& column, unsigned span,
-                                                  int way) const {
-    const int layer = rcGetCon(open.spans[span], way);
-    if (layer == RC_NOT_CONNECTED) return std::nullopt;
-    const glm::ivec2 next = column + offset(way);
-    const unsigned index = open.cells[next.y * raster.columns + next.x].index + layer;
-    return open.areas[index] != RC_NULL_AREA ? std::optional(index) : std::nullopt;
-  }
-
-  /// Where a player lands who walks off `span` and keeps going.
-  [[nodiscard]] std::optional<unsigned> landing(glm::ivec2 column, unsigned span, int way) const {
-    const int feet = open.spans[span].y;
-    for (int stride = 0; stride < 2 * radius_ + 6; ++stride) {
-      column += offset(way);
-      for (int aside = -radius_; aside <= radius_; ++aside) {
-        if (!is_air(column + offset((way + 1) % 4) * aside, feet + climb_, feet + height_))
-          return std::nullopt;
-      }
-      std::optional<unsigned> below;
-      for_each_floor(column, [&](unsigned other) {
-        if (open.spans[other].y < feet - climb_) below = other;
-      });
-      if (below && is_air(column, open.spans[*below].y, feet + height_)) return below;
-    }
-    return std::nullopt;
-  }
-
-  Raster raster;
-  rcCompactHeightfield open;
-
- private:
-  static glm::ivec2 offset(int way) { return {rcGetDirOffsetX(way), rcGetDirOffsetY(way)}; }
-
-  [[nodiscard]] bool holds(const glm::ivec2& column) const {
-    return column.x >= 0 && column.y >= 0 && column.x < raster.columns && column.y < raster.rows;
-  }
-
-  [[nodiscard]] bool is_air(const glm::ivec2& column, int low, int high) const {
-    if (!holds(column)) return false;
-    for (const rcSpan* span = solid_.spans[column.y * raster.columns + column.x]; span != nullptr;
-         span = span->next) {
-      if (static_cast<int>(span->smax) > low && static_cast<int>(span->smin) < high) return false;
-    }
-    return true;
-  }
-
-  rcHeightfield solid_;
-  double layer_m_;
-  int height_;
-  int climb_;
-  int radius_;
-};
+  for (uint32_t& id : walkable.region_of) id = ids[id];
+  for (const auto& [from, to] : drops) walkable.regions[ids[from]].drops_to.push_back(ids[to]);
+  return walkable;
+}
 
 void sample_regions(Walkable& walkable) {
   const Ground& floors = walkable.floors;
@@ -164,7 +109,7 @@ void sample_regions(Walkable& walkable) {
       region.area_m2 += cell_m2;
       // Golden-ratio jitter keeps the samples from lining up along one edge.
       const auto taken = static_cast<double>(region.samples.size());
-      const double due = (taken + std::fmod((taken + 1) * std::numbers::phi, 1)) / samples_a_region;
+      const double due = (taken + glm::fract((taken + 1) * std::numbers::phi)) / samples_a_region;
       if (static_cast<double>(++seen[id]) >= due * static_cast<double>(counts[id]))
         region.samples.push_back(
             {at_height(floors.raster.centre(cell), storey.floor_y), storey.headroom_m});
@@ -206,38 +151,8 @@ bool stops_player(const Part& part, const Material& material, bool level_has_col
 Walkable find_walkable(const Level& level) {
   const Box bounds = play_bounds(level);
   if (bounds.empty()) return {};
-  const Voxels voxels(level, bounds);
-  Walkable walkable{.floors = {.raster = voxels.raster}};
-  Groups connected(voxels.open.spanCount);
-  std::vector<unsigned> spans;
-  std::vector<std::pair<unsigned, unsigned>> drops;
-  for (size_t cell = 0; cell < voxels.raster.size(); ++cell) {
-    const glm::ivec2 column(cell % voxels.raster.columns, cell / voxels.raster.columns);
-    voxels.for_each_floor(column, [&](unsigned span) {
-      spans.push_back(span);
-      walkable.floors.storeys.push_back(voxels.storey(span));
-      for (int way = 0; way < 4; ++way) {
-        if (const auto next = voxels.neighbour(column, span, way))
-          connected.join(span, *next);
-        else if (const auto below = voxels.landing(column, span, way))
-          drops.emplace_back(span, *below);
-      }
-    });
-    walkable.floors.finish_cell();
-  }
-  std::vector<uint32_t> by_root(voxels.open.spanCount, no_region);
-  for (const unsigned span : spans) {
-    uint32_t& id = by_root[connected.root(span)];
-    if (id == no_region) {
-      id = walkable.regions.size();
-      walkable.regions.emplace_back();
-    }
-    walkable.region_of.push_back(id);
-  }
-  std::set<std::pair<uint32_t, uint32_t>> links;
-  for (const auto& [from, to] : drops)
-    links.emplace(by_root[connected.root(from)], by_root[connected.root(to)]);
-  for (const auto& [from, to] : links) walkable.regions[from].drops_to.push_back(to);
+  const VoxelGrid grid(level.player, bounds);
+  Walkable walkable = joined(strips_of(level, grid), grid.raster);
   sample_regions(walkable);
   return walkable;
 }
