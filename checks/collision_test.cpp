@@ -56,4 +56,14 @@ TEST(Collision, IsSkippedWithoutAnyAndLeavesAMissingWallToSky) {
   EXPECT_EQ(complaints(run_all(level)), against("sky", level));
 }
 
+TEST(Collision, AnInvisibleWallCountsOnceItIsHigherThanAStep) {
+  const auto with_wall = [](double height_m) {
+    Level level = with_collision(box_room());
+    add_box(level, "low", {{-1, 0, 0}, {1, height_m, 0.1}}, Role::collision);
+    return level;
+  };
+  EXPECT_NEAR(only_finding("collision", with_wall(0.55)).measured, 2, 0.11);
+  EXPECT_EQ(against("collision", with_wall(0.3)), "");
+}
+
 }  // namespace snag::fixtures

@@ -36,4 +36,13 @@ TEST(Floating, APostThatTouchesASlopeOnlyUphillIsAWarning) {
   EXPECT_EQ(against("floating", level), "");
 }
 
+TEST(Floating, APartWithNoRoleIsOnlyDoubtedAndAnOpenTreadIsNot) {
+  Level level = box_room();
+  add_box(level, "tread", {{-1.5, 0.15, 0}, {-0.5, 0.2, 0.3}}, Role::structure);
+  add_box(level, "Cube.012", {{0, 0.1, 0}, {0.5, 0.6, 0.5}}, Role::structure);
+  const Finding finding = only_finding("floating", level);
+  EXPECT_EQ(finding.parts[0], "Cube.012");
+  EXPECT_EQ(finding.severity, Severity::warning);
+}
+
 }  // namespace snag::fixtures

@@ -52,4 +52,13 @@ TEST(PokeThrough, APropWhollyBehindAWallIsFound) {
   EXPECT_NEAR(only_finding("poke-through", level).measured, 0.5, 0.002);
 }
 
+TEST(PokeThrough, AWardrobeMayNotReachThroughTheCeilingButALampMay) {
+  Level level = box_room();
+  add_box(level, "lamp", {{-1, 2.8, -1}, {-0.8, 3.1, -0.8}});
+  add_box(level, "wardrobe", {{0, 0, 0}, {1, 3.4, 0.6}});
+  const Finding finding = only_finding("poke-through", level);
+  EXPECT_EQ(finding.parts[0], "wardrobe");
+  EXPECT_NEAR(finding.measured, 0.4, 1e-4);
+}
+
 }  // namespace snag::fixtures

@@ -42,4 +42,29 @@ TEST(Reach, ASealedRoomAndAStartInAWall) {
   EXPECT_TRUE(says(only_finding("reach", level).message, "inside the wall pier"));
 }
 
+TEST(Reach, APlinthAndTheInsideOfADoubleSidedBlockAreNoRooms) {
+  Level level = empty_level();
+  level.parts = room_parts({{-6, 0, -3}, {6, 3, 3}});
+  level.start = Vec3(0);
+  add_box(level, "plinth", {{1.5, 0, -1.5}, {4.5, 0.6, 1.5}}, Role::structure);
+  add_box(level, "core", {{-4.5, 0, -1.5}, {-1.5, 3, 1.5}}, Role::structure, two_sided);
+  EXPECT_EQ(against("reach", level), "");
+}
+
+TEST(Reach, ABlockedRoomIsFoundThoughItLacksAWall) {
+  Level level = two_rooms();
+  std::erase_if(level.parts, [](const Part& part) { return part.mesh.bounds().min.x > 5; });
+  add_box(level, "wardrobe", {{1.4, 0, -0.6}, {1.98, 2, 0.6}});
+  EXPECT_EQ(only_finding("reach", level).parts[0], "wardrobe");
+}
+
+TEST(Reach, FloorIsOneRegionAcrossTheStripsOfALongLevel) {
+  Level level = empty_level();
+  level.parts = room_parts({{-1, 0, -40}, {1, 3, 40}});
+  level.start = {0, 0, -39};
+  EXPECT_NEAR(Survey(level).ground().area_m2(), 1.5 * 79.5, 10);
+  add_box(level, "chest", {{-1, 0, 30}, {1, 1.5, 30.5}});
+  EXPECT_EQ(only_finding("reach", level).parts[0], "chest");
+}
+
 }  // namespace snag::fixtures

@@ -50,7 +50,10 @@ TEST(Sky, EachMissingFaceIsOneFindingInItsPlace) {
 
 TEST(Sky, RoomsWithFacingDoorwaysMustTouch) {
   EXPECT_EQ(against("sky", two_rooms()), "");
-  EXPECT_NEAR(only_finding("sky", two_rooms(0.5)).position[0], 2.25, 0.4);
+  for (int angle = 0; angle < 90; angle += 15) {
+    const Level level = transformed(two_rooms(0.5), placement(Vec3(0), radians(angle)));
+    EXPECT_NEAR(glm::length(on_ground(position_of(only_finding("sky", level)))), 2.25, 0.4);
+  }
 }
 
 TEST(Sky, ABackwardTriangleIsFlippedNotMissingUnlessDoubleSided) {
@@ -163,6 +166,49 @@ TEST(Sky, OtherPeoplesLevelsGetTheVerdictsThatTheyDeserve) {
   EXPECT_EQ(doorways.size(), 4U);
   for (const Finding& doorway : doorways)
     EXPECT_NEAR(glm::length(on_ground(position_of(doorway))), 5, 0.2);
+}
+
+TEST(Sky, AFloorThatIsMissingBehindADoorIsFoundButADoorToNowhereSeals) {
+  Level level = two_rooms();
+  add_box(level, "door", {{1.98, 0, -0.5}, {2.02, 2.1, 0.5}}, Role::door);
+  EXPECT_EQ(against("sky", level), "");
+  const auto is_beyond = [](const Part& part) { return part.mesh.bounds().max.x > 3; };
+  Level floorless = level;
+  std::erase_if(floorless.parts,
+                [&](const Part& part) { return is_beyond(part) && part.mesh.bounds().max.y == 0; });
+  const Finding finding = only_finding("sky", floorless);
+  EXPECT_NEAR(glm::distance(position_of(finding), Vec3(4, 0, 0)), 0, 0.1);
+  EXPECT_NEAR(finding.details.at("width"), 4, 0.1);
+  std::erase_if(level.parts, is_beyond);
+  EXPECT_EQ(against("sky", level), "");
+}
+
+TEST(Sky, TheEdgeOfTheGroundIsAnErrorOnlyWhereAPlayerCanWalkToIt) {
+  const auto yard = [](double half_m, bool fenced) {
+    Level level = empty_level();
+    level.parts = {room_parts({{-half_m, 0, -half_m}, {half_m, 1, half_m}})[2]};
+    for (const Box& fence :
+         {Box{{-5, 0, -5}, {5, 1, -4.9}}, Box{{-5, 0, 4.9}, {5, 1, 5}},
+          Box{{-5, 0, -4.9}, {-4.9, 1, 4.9}}, Box{{4.9, 0, -4.9}, {5, 1, 4.9}}}) {
+      if (fenced) add_box(level, "fence", fence, Role::structure);
+    }
+    level.open_sky = true;
+    level.start = Vec3(0);
+    return level;
+  };
+  EXPECT_EQ(against("sky", yard(200, true)), "");
+  EXPECT_EQ(only_finding("sky", yard(20, true)).severity, Severity::warning);
+  const Finding edge = only_finding("sky", yard(10, false));
+  EXPECT_EQ(edge.severity, Severity::error);
+  EXPECT_NEAR(std::max(std::abs(edge.position[0]), std::abs(edge.position[2])), 10, 0.1);
+}
+
+TEST(Sky, SlitsSideBySideAreTwoFindings) {
+  Level level = without(box_room(), "wall/east");
+  add_box(level, "left", {{2, 0, -2}, {2.2, 3, 0}}, Role::structure);
+  add_box(level, "middle", {{2, 0, 0.005}, {2.2, 3, 0.3}}, Role::structure);
+  add_box(level, "right", {{2, 0, 0.305}, {2.2, 3, 2}}, Role::structure);
+  EXPECT_EQ(run_check("sky", level).findings.size(), 2U);
 }
 
 }  // namespace snag::fixtures

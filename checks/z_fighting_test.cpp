@@ -33,4 +33,14 @@ TEST(ZFighting, APartPlacedTwiceIsOneFinding) {
   EXPECT_TRUE(says(only_finding("z-fighting", level).message, "crate is placed twice"));
 }
 
+TEST(ZFighting, DoubleSidedBlocksThatTouchPassAtAnyAngle) {
+  Level level = box_room();
+  add_box(level, "pier", {{-2, 0, 1}, {1, 2, 1.2}}, Role::structure, two_sided);
+  level.materials.push_back({.name = "blue", .colour = {0, 0, 1}, .double_sided = true});
+  add_box(level, "slab", {{-2, 2, -2}, {2, 2.2, 1.2}}, Role::structure, level.materials.size() - 1);
+  for (int angle = 0; angle < 90; angle += 10)
+    EXPECT_EQ(against("z-fighting", transformed(level, placement({50, 0, 50}, radians(angle)))),
+              "");
+}
+
 }  // namespace snag::fixtures

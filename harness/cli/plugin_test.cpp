@@ -32,11 +32,12 @@ TEST(Plugin, ACheckThatCrashesOrHangsIsAnErrorAndTheRestStillRun) {
 TEST(Interrupt, LeavesNoResultAndNoChildProcess) {
   const Project project;
   project.write("make", "echo $$ > pid; exec sleep 60");
-  project.expect(0,
-                 "set -m; snag sweep --seeds 0..0 -- sh make & until [ -s pid ]; do sleep 0.05; "
-                 "done; kill -INT $!; wait $!; "
-                 "for i in $(seq 100); do grep -qs 'S (sleeping)' /proc/$(cat pid)/status || exit "
-                 "0; sleep 0.05; done; exit 1");
+  project.expect(
+      0,
+      "set -m; snag sweep --seeds 0..0 -- sh make {out} & until [ -s pid ]; do sleep 0.05; "
+      "done; kill -INT $!; wait $!; "
+      "for i in $(seq 100); do grep -qs 'S (sleeping)' /proc/$(cat pid)/status || exit "
+      "0; sleep 0.05; done; exit 1");
   EXPECT_FALSE(project.has("snag-report/results.json"));
 }
 

@@ -116,4 +116,55 @@ TEST(Compare, RevisionsVariantsAndRunsShowWhatWasFixedAndIntroduced) {
                  "--no-pictures --out y; snag compare x y");
 }
 
+TEST(Waivers, OneForAMoveDoesNotCoverARemoval) {
+  const Project project;
+  project.write("a.plan.toml", with_crate("[0, 0, 0]"));
+  project.expect(0, "snag check . --no-pictures && snag approve");
+  project.write("a.plan.toml", with_crate("[0.004, 0, 0]"));
+  project.expect(1, "snag check . --no-pictures --only reference");
+  project.expect(0, "snag waive " + project.results().scenes[0].checks[0].findings.at(0).id +
+                        " --reason nudged && snag check . --no-pictures");
+  project.write("a.plan.toml", room_plan);
+  EXPECT_TRUE(says(project.expect(1, "snag check . --no-pictures"), "crate is gone"));
+}
+
+TEST(Approve, ReplacesADamagedReference) {
+  const Project project;
+  project.write("a.plan.toml", room_plan);
+  project.expect(0, "snag check . --no-pictures && snag approve");
+  project.expect(2, "echo '<<<<<<<' >> references/*/record.tsv; snag check . --no-pictures");
+  project.expect(0, "snag approve && snag check . --no-pictures");
+}
+
+TEST(Compare, IgnoresASkipOfReferenceInTheSettings) {
+  const Project project;
+  project.write("snag.toml", "skip = ['reference']");
+  project.write("a.plan.toml", room_plan);
+  project.write("b.plan.toml", with_crate("[0, 0, 0]"));
+  EXPECT_TRUE(says(project.expect(0, "snag compare a.plan.toml b.plan.toml --no-pictures"),
+                   "crate is new"));
+}
+
+TEST(Merge, RefusesShardsThatRanOtherChecks) {
+  const Project project;
+  project.write("a.plan.toml", room_plan);
+  project.write("b.plan.toml", room_plan);
+  project.expect(0,
+                 "snag check . --no-pictures --shard 1/2 --out x && snag check . --no-pictures "
+                 "--shard 2/2 --only sky --out y");
+  EXPECT_TRUE(says(project.expect(2, "snag merge x y"), "flags differ"));
+}
+
+TEST(Shaders, AGodotShaderWithArraysAndReservedNamesCompilesAndMustDrawSomething) {
+  const Project project;
+  project.write("a.plan.toml", room_plan + "material.floor.shader = 'a.gdshader'");
+  project.write("a.gdshader",
+                "shader_type spatial;\nuniform float filter = 0.5;\nconst float W[2] = {0.5, "
+                "0.25};\nvoid fragment() { ALBEDO = vec3(W[1] * filter); }");
+  project.expect(0, "snag check . --only blank-material");
+  project.write("a.gdshader", "shader_type spatial;\nvoid fragment() { discard; }");
+  EXPECT_TRUE(
+      says(project.expect(1, "snag check . --only blank-material --no-pictures"), "discards"));
+}
+
 }  // namespace snag::fixtures

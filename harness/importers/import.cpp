@@ -280,11 +280,11 @@ class Assembler {
 };
 
 void doubt_units(Level& level, const ImportOptions& options) {
-  // Kinds come only from a plan, or from an author who knows what snag expects.
-  if (std::ranges::any_of(level.parts, [](const Part& part) { return part.kind == "floor"; }))
-    return;
   const UnitGuess guess = guess_units(level);
-  if (guess.z_up && !options.z_up)
+  const auto is_level_floor = [](const Part& part) {
+    return part.kind == "floor" && part.mesh.bounds().size().y < 1e-3;
+  };
+  if (guess.z_up && !options.z_up && std::ranges::none_of(level.parts, is_level_floor))
     level.warnings.emplace_back("its proportions suggest that Z is up; if so, pass --up z");
   if (!guess.metres_per_unit || options.metres_per_unit) return;
   const Vec3 size = level.drawn_bounds().size();

@@ -64,7 +64,8 @@ std::optional<Throat> gap_to(const Survey& survey, const Ray& ray, const Pass& p
     if (is_behind(*pass.face, one) && is_behind(face, other)) continue;
     if (glm::dot(one, other) < -0.9 * glm::length(one) * glm::length(other) &&
         !survey.sight().nearest(middle, 0.38 * pinch_m))
-      return Throat{middle, pinch_m, along, {pass.face->part, face.part}};
+      return Throat{
+          middle, pinch_m, along, glm::normalize(other - one), {pass.face->part, face.part}};
   }
   return std::nullopt;
 }

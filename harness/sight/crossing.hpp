@@ -8,7 +8,8 @@ namespace snag {
 struct Throat {
   Vec3 middle;
   double width_m;
-  Vec3 along;  ///< The way that the gap runs.
+  Vec3 along;   ///< The way that the gap runs.
+  Vec3 across;  ///< From one side to the other.
   std::array<const Part*, 2> sides;
 };
 

@@ -53,13 +53,10 @@ bool are_one_hole(const Survey& survey, const Crossing& a, const Crossing& b) {
                std::abs(glm::dot(b.position - a.position, *b.normal))) > 0.6)
     return false;
   // So are two slits side by side, with a piece between them.
-  if (a.throat && b.throat && !std::ranges::is_permutation(a.throat->sides, b.throat->sides) &&
-      std::abs(glm::dot(a.throat->along, b.throat->along)) > 0.99) {
-    const Vec3 across = glm::cross(a.throat->along, a.ray.direction + b.ray.direction);
-    if (std::abs(glm::dot(b.position - a.position, across)) >
-        (0.15 + a.throat->width_m + b.throat->width_m) * glm::length(across))
-      return false;
-  }
+  if (a.throat && b.throat && std::abs(glm::dot(a.throat->across, b.throat->across)) > 0.99 &&
+      std::abs(glm::dot(b.position - a.position, a.throat->across)) >
+          0.15 + a.throat->width_m + b.throat->width_m)
+    return false;
   if (apart_m < catchment_m(a) + catchment_m(b) + slack_m) return true;
   if (a.flipped != nullptr && a.flipped == b.flipped) return true;
   if (a.throat && b.throat) {
@@ -85,11 +82,16 @@ bool are_one_hole(const Survey& survey, const Crossing& a, const Crossing& b) {
 }
 
 /// A wide hole that bends is first found in pieces, some no more than a stretch of its rim.
-bool are_pieces_of_one(const Hole& a, const Hole& b) {
+bool are_pieces_of_one(const Survey& survey, const Hole& a, const Hole& b) {
   if (a.thin || b.thin || a.flipped || b.flipped) return false;
   if (std::min(a.width_m, b.width_m) < 1e-3) return a.bounds.grown(3).overlaps(b.bounds);
-  return !a.past_rock && a.bounds.grown(0.15).overlaps(b.bounds) &&
-         std::ranges::find_first_of(a.parts, b.parts) != a.parts.end();
+  if (a.past_rock || !a.bounds.grown(0.8).overlaps(b.bounds) ||
+      std::ranges::find_first_of(a.parts, b.parts) == a.parts.end())
+    return false;
+  const Vec3 near_a = glm::clamp(b.position, a.bounds.min, a.bounds.max);
+  const Vec3 near_b = glm::clamp(a.position, b.bounds.min, b.bounds.max);
+  return glm::distance(near_a, near_b) < 0.15 ||
+         !survey.sight().nearest((near_a + near_b) / 2.0, 0.05);
 }
 
 /// The crossing that a rim borders. An edge that is only outlined against a hole borders none.
@@ -148,7 +150,7 @@ std::vector<Hole> find_holes(const Survey& survey, const std::vector<Leak>& leak
   Groups whole(pieces.size());
   for (size_t a = 0; a < pieces.size(); ++a) {
     for (size_t b = 0; b < a && !pieces[a].thin; ++b) {
-      if (are_pieces_of_one(pieces[a], pieces[b])) whole.join(a, b);
+      if (are_pieces_of_one(survey, pieces[a], pieces[b])) whole.join(a, b);
     }
   }
   std::vector<Hole> holes;
