@@ -24,7 +24,13 @@ template <typename T, typename Work>
     for (size_t i = b * batch; i < std::min(count, (b + 1) * batch); ++i) work(i, batches[b]);
   });
   std::vector<T> all;
-  for (auto& items : batches) std::move(items.begin(), items.end(), std::back_inserter(all));
+  size_t total = 0;
+  for (const auto& items : batches) total += items.size();
+  all.reserve(total);
+  for (auto& items : batches) {
+    std::move(items.begin(), items.end(), std::back_inserter(all));
+    items = std::vector<T>();
+  }
   return all;
 }
 

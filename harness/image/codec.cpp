@@ -1,6 +1,7 @@
 #include <png.h>
 #include <stb_image.h>
 #include <webp/decode.h>
+#include <zlib.h>
 
 #include <cstring>
 #include <memory>
@@ -36,6 +37,7 @@ std::string encode_png(const Image& image, Packing packing) {
   // libpng's defaults take eight times as long, for files a sixth smaller.
   png_set_compression_level(png, packing == Packing::fast ? 1 : 7);
   png_set_filter(png, 0, packing == Packing::fast ? PNG_FILTER_SUB : PNG_FILTER_NONE);
+  if (packing == Packing::fast) png_set_compression_strategy(png, Z_RLE);
   png_write_info(png, info);
   if (opaque) png_set_filler(png, 0, PNG_FILLER_AFTER);
   for (int y = 0; y < image.height; ++y)

@@ -17,6 +17,10 @@ class Clearing {
     const Vec3 here = at_height(point, 0);
     for (const WallLine& line : barriers_) {
       for (size_t i = 0; i + 1 < line.points.size(); ++i) {
+        const Vec2 off = glm::clamp(point, glm::min(line.points[i], line.points[i + 1]),
+                                    glm::max(line.points[i], line.points[i + 1])) -
+                         point;
+        if (glm::dot(off, off) >= margin_m * margin_m) continue;
         const Vec3 wall = closest_on_segment(at_height(line.points[i], 0),
                                              at_height(line.points[i + 1], 0), here);
         if (glm::distance(here, wall) < margin_m) return false;

@@ -11,6 +11,7 @@
 #include <limits>
 
 #include "harness/core/math.hpp"
+#include "harness/core/parallel.hpp"
 
 namespace snag::embree {
 
@@ -78,14 +79,13 @@ RTCScene make_scene(RTCDevice device, const Faces& faces, RTCSceneFlags flags) {
       geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(glm::vec3), 3 * faces.size()));
   auto* indices = static_cast<unsigned*>(rtcSetNewGeometryBuffer(
       geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, 3 * sizeof(unsigned), faces.size()));
-  unsigned next = 0;
-  for (const auto& face : faces) {
-    for (const Vec3& corner : face.triangle().corners) {
-      corners[next] = corner;
-      indices[next] = next;
-      ++next;
+  parallel_for(faces.size(), [&](size_t face) {
+    const auto triangle = faces[face].triangle();
+    for (int corner = 0; corner < 3; ++corner) {
+      corners[3 * face + corner] = triangle[corner];
+      indices[3 * face + corner] = 3 * face + corner;
     }
-  }
+  });
   rtcCommitGeometry(geometry);
   RTCScene scene = rtcNewScene(device);
   rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | flags);

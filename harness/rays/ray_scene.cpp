@@ -40,7 +40,9 @@ struct RayScene::Context : embree::Context {
 };
 
 RayScene::RayScene(const Level& level, const FaceFilter& wanted) {
-  for (const Part& part : level.parts) {
+  std::vector<Box> bounds(level.parts.size());
+  faces_ = parallel_gather<Face>(level.parts.size(), [&](size_t p, std::vector<Face>& out) {
+    const Part& part = level.parts[p];
     for (uint32_t i = 0; i < part.mesh.size(); ++i) {
       const Material& material = level.materials[part.mesh.materials[i]];
       const Face face{&part, &material, i,
@@ -48,10 +50,11 @@ RayScene::RayScene(const Level& level, const FaceFilter& wanted) {
       if (!wanted(face)) continue;
       const Triangle triangle = face.triangle();
       if (triangle.area() < 1e-14) continue;
-      faces_.push_back(face);
-      bounds_.add(triangle.bounds());
+      out.push_back(face);
+      bounds[p].add(triangle.bounds());
     }
-  }
+  });
+  for (const Box& box : bounds) bounds_.add(box);
   embree_ = std::make_unique<Embree>(
       Embree{{embree::make_scene(device(), faces_, embree::filter_flag), rtcReleaseScene}});
   if (rtcGetDeviceError(device()) != RTC_ERROR_NONE)

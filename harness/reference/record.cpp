@@ -28,7 +28,8 @@ std::string exact(const Vec3& vector) {
 }
 
 /// It ignores the order of triangles, which exporters do not keep.
-std::string geometry_hash(const Mesh& mesh, const Box& bounds) {
+std::string geometry_hash(const Mesh& mesh) {
+  const Box bounds = mesh.bounds();
   uint64_t sum = 0;
   for (const glm::uvec3& corners : mesh.triangles) {
     std::array<std::array<int64_t, 5>, 3> points{};
@@ -124,6 +125,8 @@ std::string record_name(std::string name) {
 
 Record record_of(const Level& level) {
   Record record{.metres_per_unit = level.space.metres_per_unit};
+  std::vector<std::string> hashes(level.parts.size());
+  parallel_for(hashes.size(), [&](size_t i) { hashes[i] = geometry_hash(level.parts[i].mesh); });
   std::set<MaterialId> used;
   for (const Part& part : level.parts) {
     if (part.mesh.size() == 0) continue;
@@ -140,7 +143,7 @@ Record record_of(const Level& level) {
     record.parts[name] = {
         name_of(part.role), level.space.to_file(bounds.centre()),
         glm::abs(level.space.direction_to_file(bounds.size())) / level.space.metres_per_unit,
-        fmt::format("{}", fmt::join(names, ", ")), geometry_hash(part.mesh, bounds)};
+        fmt::format("{}", fmt::join(names, ", ")), hashes[&part - level.parts.data()]};
   }
   for (const MaterialId id : used) {
     std::string name = record_name(level.materials[id].name);

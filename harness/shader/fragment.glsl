@@ -18,7 +18,6 @@ uniform vec3 snag_ambient;
 uniform vec3 snag_fog;
 uniform vec2 snag_fog_range;
 
-
 uniform sampler2D snag_shadow_map;
 uniform mat4 snag_shadow_from_level;
 uniform vec2 snag_shadow_texel;  // Texels across (0 for no shadows), and metres each at unit depth.
@@ -48,7 +47,9 @@ float snag_key_share(vec3 position, vec3 normal) {
 // The higher a prop is over a surface, the wider and fainter its shadow there.
 float snag_contact_share(vec3 position, vec3 normal) {
   float share = 1.0;
-  for (int i = 0; i < snag_contact_count; ++i) {
+  // llvmpipe runs both sides of a branch, but it does leave a loop early.
+  int count = normal.y > 0.02 ? snag_contact_count : 0;
+  for (int i = 0; i < count; ++i) {
     vec4 pose = snag_contact_poses[i];
     float height = (pose.z - position.y) / pose.w;
     vec2 off = position.xz - snag_contact_rects[i].xy;
@@ -87,6 +88,7 @@ void main() {
   float width = max(s.roughness * s.roughness, 0.03);
   float width2 = width * width;
   vec3 light = snag_ambient * (0.85 + 0.25 * s.normal.y) * s.albedo;
+  float unshadowed = snag_key_share(s.position, facet);
   for (int i = 0; i < SNAG_LIGHTS; ++i) {
     vec3 to_light = snag_lights[i].xyz - s.position * snag_lights[i].w;
     float distance2 = dot(to_light, to_light);
@@ -95,7 +97,7 @@ void main() {
     // Lamps stand for their own bounced light too, so they wrap a little past the terminator.
     float wrap = 0.25 * snag_lights[i].w;
     float share = max(facing + wrap, 0.0) / ((1.0 + wrap) * mix(1.0, distance2 + 2.0, snag_lights[i].w));
-    if (i == 0) share *= snag_key_share(s.position, facet);
+    share *= i == 0 ? unshadowed : 1.0;
     float aligned = max(dot(s.normal, normalize(to_light + to_eye)), 0.0);
     float spread = aligned * aligned * (width2 - 1.0) + 1.0;
     light += snag_light_colours[i] * share * (s.albedo + 0.012 * width2 / (spread * spread));

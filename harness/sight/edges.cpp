@@ -72,17 +72,22 @@ std::vector<FreeEdge> find_free_edges(const RayScene& scene) {
   // Half edges are dealt into buckets by their hash, so that each bucket sorts and pairs alone.
   constexpr size_t bucket_count = 64;
   const auto faces = scene.faces();
-  std::array<std::vector<HalfEdge>, bucket_count> buckets;
-  for (uint32_t i = 0; i < faces.size(); ++i) {
-    if (faces[i].part->role != Role::structure && faces[i].part->role != Role::door) continue;
-    const Triangle triangle = faces[i].triangle();
-    for (uint8_t corner = 0; corner < 3; ++corner) {
-      const HalfEdge half = half_edge(triangle, i, corner);
-      buckets[half.ends % bucket_count].push_back(half);
+  constexpr size_t dealers = 16;
+  std::vector<std::array<std::vector<HalfEdge>, bucket_count>> dealt(dealers);
+  parallel_for(dealers, [&](size_t d) {
+    for (uint32_t i = d * faces.size() / dealers; i < (d + 1) * faces.size() / dealers; ++i) {
+      if (faces[i].part->role != Role::structure && faces[i].part->role != Role::door) continue;
+      const Triangle triangle = faces[i].triangle();
+      for (uint8_t corner = 0; corner < 3; ++corner) {
+        const HalfEdge half = half_edge(triangle, i, corner);
+        dealt[d][half.ends % bucket_count].push_back(half);
+      }
     }
-  }
+  });
   auto edges = parallel_gather<FreeEdge>(bucket_count, [&](size_t b, std::vector<FreeEdge>& out) {
-    auto& halves = buckets[b];
+    std::vector<HalfEdge> halves;
+    for (const auto& buckets : dealt)
+      halves.insert(halves.end(), buckets[b].begin(), buckets[b].end());
     std::sort(halves.begin(), halves.end());
     for (auto first = halves.begin(); first != halves.end();) {
       const auto last = std::find_if(

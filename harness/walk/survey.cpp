@@ -35,10 +35,7 @@ bool hides_a_room(const Survey& survey, const Part& door) {
          enclosure_at(survey.drawn(), beyond.at(wall->distance_m - 0.5)).fronts > 0.85;
 }
 
-std::vector<uint64_t> sorted_hashes(const RayScene& scene) {
-  auto hashes = parallel_gather<uint64_t>(scene.faces().size(), [&](size_t i, auto& out) {
-    out.push_back(corner_hash(scene.faces()[i].triangle()));
-  });
+std::vector<uint64_t> sorted(std::vector<uint64_t> hashes) {
   std::ranges::sort(hashes);
   return hashes;
 }
@@ -83,8 +80,11 @@ const RayScene& Survey::collision() const {
 
 const RayScene& Survey::bare_rock() const {
   return bare_rock_.get([&] {
-    const auto covered =
-        level_.has(Role::collision) ? sorted_hashes(drawn()) : std::vector<uint64_t>();
+    const auto faces = level_.has(Role::collision) ? drawn().faces() : std::span<const Face>();
+    if (!faces.empty()) std::ignore = is_twinned(faces[0]);  // Made once, on all threads.
+    const auto covered = sorted(parallel_gather<uint64_t>(faces.size(), [&](size_t i, auto& out) {
+      if (is_twinned(faces[i])) out.push_back(corner_hash(faces[i].triangle()));
+    }));
     return RayScene(level_, [&](const Face& face) {
       return face.part->role == Role::collision &&
              !std::ranges::binary_search(covered, corner_hash(face.triangle()));
@@ -93,7 +93,13 @@ const RayScene& Survey::bare_rock() const {
 }
 
 bool Survey::is_twinned(const Face& drawn_face) const {
-  const auto& hashes = collision_hashes_.get([&] { return sorted_hashes(collision()); });
+  const auto& hashes = collision_hashes_.get([&] {
+    return sorted(parallel_gather<uint64_t>(level_.parts.size(), [&](size_t p, auto& out) {
+      const Part& part = level_.parts[p];
+      for (size_t i = 0; part.collides() && i < part.mesh.size(); ++i)
+        out.push_back(corner_hash(part.mesh.triangle(i)));
+    }));
+  });
   return std::ranges::binary_search(hashes, corner_hash(drawn_face.triangle()));
 }
 

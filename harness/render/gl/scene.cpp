@@ -13,20 +13,30 @@ constexpr double batch_m = 24;
 
 template <typename Array, typename Values, typename Value>
 void add_vertex(osg::Array* array, const Values& values, unsigned index, const Value& absent) {
+  if (array == nullptr || array->getBinding() == osg::Array::BIND_OVERALL) return;
   const Value value = values.empty() ? absent : Value(values[index]);
   auto& list = static_cast<Array*>(array)->asVector();
   std::memcpy(list.emplace_back().ptr(), &value, sizeof value);
 }
 
-osg::ref_ptr<osg::Geometry> empty_batch() {
+/// Which arrays a batch needs, as bits. Most large meshes need few, and each is held twice.
+enum Arrays : int { normals = 1, colours = 2, grain = 4 };
+
+osg::ref_ptr<osg::Geometry> empty_batch(int arrays) {
+  const auto array = [&](Arrays which, float absent) {
+    auto* values = new osg::Vec3Array((arrays & which) != 0 ? osg::Array::BIND_PER_VERTEX
+                                                            : osg::Array::BIND_OVERALL);
+    if ((arrays & which) == 0) values->push_back({absent, absent, absent});
+    return values;
+  };
   osg::ref_ptr geometry = new osg::Geometry;
   geometry->setUseDisplayList(false);
   geometry->setUseVertexBufferObjects(true);
   geometry->setVertexArray(new osg::Vec3Array);
-  geometry->setNormalArray(new osg::Vec3Array, osg::Array::BIND_PER_VERTEX);
-  geometry->setColorArray(new osg::Vec3Array, osg::Array::BIND_PER_VERTEX);
+  geometry->setNormalArray(array(normals, 0));
+  geometry->setColorArray(array(colours, 1));
   geometry->setTexCoordArray(0, new osg::Vec2Array, osg::Array::BIND_PER_VERTEX);
-  geometry->setTexCoordArray(1, new osg::Vec3Array, osg::Array::BIND_PER_VERTEX);
+  if ((arrays & grain) != 0) geometry->setTexCoordArray(1, array(grain, 0));
   geometry->addPrimitiveSet(new osg::DrawElementsUInt(GL_TRIANGLES));
   return geometry;
 }
@@ -113,14 +123,18 @@ osg::ref_ptr<osg::StateSet> SceneBuilder::state_of(const Material& material) {
 osg::ref_ptr<osg::Group> SceneBuilder::build(const Level& level) {
   std::erase_if(textures_,
                 [](const auto& entry) { return std::get<0>(entry.first).use_count() == 1; });
-  std::map<std::array<int, 4>, osg::ref_ptr<osg::Geometry>> batches;
+  std::map<std::array<int, 5>, osg::ref_ptr<osg::Geometry>> batches;
   for (const Part& part : level.parts) {
     if (!part.drawn()) continue;
     std::vector<std::pair<osg::Geometry*, unsigned>> placed(part.mesh.positions.size());
     for (size_t i = 0; i < part.mesh.size(); ++i) {
       const glm::ivec3 cube(glm::floor(part.mesh.triangle(i).centre() / batch_m + 0.3));
-      auto& batch = batches[{static_cast<int>(part.mesh.materials[i]), cube.x, cube.y, cube.z}];
-      if (!batch) batch = empty_batch();
+      const auto material = static_cast<int>(part.mesh.materials[i]);
+      const int arrays = (part.mesh.normals.empty() ? 0 : normals) |
+                         (part.mesh.colours.empty() ? 0 : colours) |
+                         (level.materials[material].shader ? grain : 0);
+      auto& batch = batches[{material, arrays, cube.x, cube.y, cube.z}];
+      if (!batch) batch = empty_batch(arrays);
       add_triangle(*batch, part.mesh, i, placed);
     }
   }
