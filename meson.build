@@ -19,6 +19,10 @@ add_project_arguments(
   language: 'cpp',
 )
 
+if get_option('fuzzer')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'cpp')
+endif
+
 # Headers are named from the top of the tree.
 base = declare_dependency(
   include_directories: '.',
@@ -75,4 +79,13 @@ if get_option('tests')
       test(name, built, depends: [snag, gl_module], timeout: 900)
     endif
   endforeach
+endif
+
+if get_option('fuzzer')
+  executable(
+    'snag-fuzzer',
+    'harness/testing/fuzzer.cpp',
+    dependencies: cli_libraries,
+    link_args: '-fsanitize=fuzzer',
+  )
 endif

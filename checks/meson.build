@@ -36,6 +36,7 @@ tests += files(
   'floating_test.cpp',
   'framing_test.cpp',
   'grain_test.cpp',
+  'invariance_test.cpp',
   'label_fit_test.cpp',
   'lettering_test.cpp',
   'poke_through_test.cpp',

@@ -223,9 +223,9 @@ std::optional<Defect> poke_of(const Survey& survey, const Prop& prop) {
 /// Only for what stands on the floor: a lamp may be let into its ceiling.
 std::optional<Defect> through_ceiling(const Survey& survey, const Prop& prop) {
   Vec3 top = prop.bounds.min;
-  for (const Triangle& triangle : prop.triangles)
-    top = std::ranges::max({top, triangle[0], triangle[1], triangle[2]}, {},
-                           [](const Vec3& point) { return point.y; });
+  for (const Triangle& triangle : prop.triangles) {
+    for (const Vec3& corner : triangle.corners) top = corner.y > top.y ? corner : top;
+  }
   const double half_m = prop.bounds.size().y / 2;
   const Vec3 inward = without(prop.bounds.centre() - top, up) * 0.05;
   const auto ceiling =

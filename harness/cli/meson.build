@@ -15,5 +15,5 @@ cli_sources = files(
 )
 cli_libraries = [checks, exporter, project, reference, reports, sight]
 
-tests += files('check_test.cpp', 'plugin_test.cpp', 'review_test.cpp')
+tests += files('check_test.cpp', 'limits_test.cpp', 'plugin_test.cpp', 'review_test.cpp')
 benchmarks += files('commands_benchmark.cpp', 'peers_benchmark.cpp')

@@ -58,10 +58,30 @@ double float_rounding(double value) {
   return is_single && std::remainder(value, 0.0625) != 0 ? std::abs(value) * 0x1p-24 : 0;
 }
 
+/// Refuses a level that is too large before any instance is placed.
+void check_size(const SceneGraph& graph) {
+  constexpr size_t most_parts = 1'000'000;
+  size_t triangles = 0;
+  size_t parts = 0;
+  for (const SceneNode& node : graph.nodes) {
+    const size_t copies = std::max<size_t>(1, node.instances.size());
+    // Unused vertices are copied too.
+    if (node.mesh)
+      triangles += copies * std::max(node.mesh->size(), node.mesh->positions.size() / 3);
+    if (node.collider) triangles += node.collider->size();
+    parts += copies;
+  }
+  if (triangles > most_triangles || parts > most_parts)
+    throw InputError(fmt::format(
+        "it has over {} once instances are placed",
+        parts > most_parts ? counted(most_parts, "part") : counted(most_triangles, "triangle")));
+}
+
 class Assembler {
  public:
   Assembler(SceneGraph graph, const Path& path, const ImportOptions& options)
       : nodes_(graph.nodes), level_(std::move(graph.level)), options_(options) {
+    check_size(graph);
     level_.file = path.string();
     level_.space = {options.metres_per_unit.value_or(1), options.z_up.value_or(false)};
     level_.space.origin_m = origin_of(graph, level_.space.level_from_file());
@@ -186,10 +206,6 @@ class Assembler {
   }
 
   void add_part(Part part, const Mesh& mesh, const Mat4& level_from_mesh) {
-    triangles_ += mesh.size();
-    if (triangles_ > most_triangles)
-      throw InputError("it has over " + counted(most_triangles, "triangle") +
-                       " once instances are placed");
     if (const int uses = ++name_uses_[part.name]; uses > 1) part.name += "#" + std::to_string(uses);
     part.mesh = mesh;
     part.mesh.transform(level_from_mesh);
@@ -275,7 +291,7 @@ class Assembler {
   std::map<std::string, int> name_uses_;
   std::map<const Mesh*, size_t> mesh_numbers_;
   std::map<std::pair<size_t, uint64_t>, std::vector<std::string>> places_;
-  size_t triangles_ = 0;
+
   bool start_is_declared_ = false;
 };
 

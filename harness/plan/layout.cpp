@@ -10,6 +10,7 @@ namespace snag {
 namespace {
 
 constexpr double same_m = 1e-6;
+constexpr size_t most_squares = 100000;
 
 /// A straight line of like ramp or stair squares, and what lies off each end.
 struct Run {
@@ -168,6 +169,8 @@ void Layout::read_squares() {
       ++source.column;
     }
   }
+  if (squares_.size() > most_squares)
+    throw InputError(plan_.map_source, "expected at most 100,000 squares of floor");
   if (squares_.empty() && rows_ > 0)
     throw InputError(plan_.map_source, "expected at least one square of floor");
 }
