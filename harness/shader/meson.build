@@ -13,6 +13,8 @@ shader = declare_dependency(
     'shader',
     files('godot.cpp', 'load.cpp', 'operations.cpp', 'program.cpp'),
     shader_texts,
+    # glslang is built without type information.
+    cpp_args: '-fno-sanitize=vptr',
     dependencies: [
       level,
       cpp.find_library('glslang-default-resource-limits'),
