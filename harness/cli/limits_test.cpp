@@ -54,6 +54,8 @@ TEST(Limits, TrianglesAfterInstancing) {
 TEST(Limits, Extent) {
   EXPECT_TRUE(
       says(refused_under_caps("a.obj", "v 0 0 0\nv 1e12 0 0\nv 0 1 0\nf 1 2 3"), "absurdly large"));
+  EXPECT_TRUE(
+      says(refused_under_caps("a.obj", "v 0 0 0\nv 4e6 0 0\nv 0 0 -0.1\nf 1 2 3"), "no floor"));
 }
 
 TEST(Limits, Nesting) {

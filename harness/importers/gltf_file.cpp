@@ -116,7 +116,8 @@ int ease_buffers(Json& root, Chunks& chunks) {
     if (buffer.value("/extensions/EXT_meshopt_compression/fallback"_json_pointer, false)) {
       buffer = {{"uri", one_byte_uri}, {"byteLength", 1}};
     } else if (!buffer.contains("uri")) {
-      if (buffer.at("byteLength").get<size_t>() > chunks.binary.size())
+      if (!buffer.at("byteLength").is_number_unsigned() ||
+          buffer["byteLength"] > chunks.binary.size())
         throw InputError("a buffer is longer than the data in the file");
       chunks.binary = chunks.binary.substr(0, buffer["byteLength"].get<size_t>());
       buffer["uri"] = chunk_uri;

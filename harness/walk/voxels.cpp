@@ -8,6 +8,7 @@ namespace snag {
 namespace {
 
 constexpr double most_cells = 24e6;
+constexpr double most_cells_a_side = 5e4;
 
 void require(bool done) {
   if (!done) throw std::runtime_error("Recast ran out of memory");
@@ -124,7 +125,8 @@ VoxelGrid::VoxelGrid(const Player& player, const Box& bounds)
       climb(ceil_to_int(player.step_m / layer_m)) {
   const Vec3 size = bounds.size();
   const double cell_m =
-      std::max(std::clamp(player.radius_m / 3, 0.03, 0.1), std::sqrt(size.x * size.z / most_cells));
+      std::max({std::clamp(player.radius_m / 3, 0.03, 0.1), std::sqrt(size.x * size.z / most_cells),
+                std::max(size.x, size.z) / most_cells_a_side});
   raster = {on_ground(bounds.min) - 2.37 * cell_m, cell_m, ceil_to_int(size.x / cell_m) + 5,
             ceil_to_int(size.z / cell_m) + 5};
   radius = std::max(0, floor_to_int(player.radius_m / cell_m + 0.01) - 1);
