@@ -61,6 +61,10 @@ bool stands_free(const Survey& survey, uint32_t id, const std::vector<bool>& rea
 Defect blocked(const Survey& survey, const Passage& passage, Defect defect) {
   const double area_m2 = survey.walkable().regions[passage.room].area_m2;
   defect.message = fmt::format("{:.0f} m² of floor cannot be reached: {}", area_m2, defect.message);
+  // A nook behind the level's own rocks or buttresses, with no step, lintel or gap to put right.
+  const bool is_nook = defect.measured == 0 && area_m2 < 0.02 * survey.ground().area_m2() &&
+                       glm::length(defect.parts[0]->mesh.bounds().size()) > 20;
+  if (is_nook) defect.severity = Severity::warning;
   defect.details = {{"area", area_m2}};
   defect.bounds = box_around(defect.position, 0.5);
   defect.eye = passage.from + up * 1.6;

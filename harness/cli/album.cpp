@@ -59,8 +59,10 @@ void Album::illustrate(Verdict& verdict) {
     const double origin_y = survey_.level().space.origin_m.y;
     sketch.floor_plans.push_back(
         {file(fmt::format("floor-{}", storey + 1), plan.draw(storey)),
-         fmt::format("North up; floors from {:.1f} to {:.1f} m, the lower darker",
-                     low_y + origin_y + 0.001, high_y + origin_y + 0.001)});
+         high_y - low_y < 0.1
+             ? fmt::format("North up; the floor is at {:.1f} m", low_y + origin_y + 0.001)
+             : fmt::format("North up; floors from {:.1f} to {:.1f} m, the lower darker",
+                           low_y + origin_y + 0.001, high_y + origin_y + 0.001)});
   }
   if (sketch.start) sketch.start->pin = plan.pin(start());
 

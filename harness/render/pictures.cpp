@@ -20,7 +20,11 @@ Camera close_up_camera(const Survey& survey, const Defect& defect, double radius
   if (defect.zoom && defect.eye) {
     const Vec3 target = *defect.eye + defect.zoom->first * glm::dot(defect.position - *defect.eye,
                                                                     defect.zoom->first);
-    return camera_towards("", *defect.eye, target);
+    // Back along the same line, where there is room, so that the picture shows where this is.
+    Ray back{*defect.eye, -defect.zoom->first,
+             std::max(0.0, 3 - glm::distance(*defect.eye, target))};
+    if (const auto wall = survey.drawn().first_hit(back)) back.length = wall->distance_m;
+    return camera_towards("", back.at(std::max(0.0, back.length - 0.3)), target);
   }
   const double distance_m = std::clamp(2.4 * radius_m, 2.2, 12.0);
   const Vec3 from = defect.eye.value_or(defect.position + Vec3(0.6, 0.5, 0.6));

@@ -85,7 +85,7 @@ bool are_one_hole(const Survey& survey, const Crossing& a, const Crossing& b) {
 bool are_pieces_of_one(const Survey& survey, const Hole& a, const Hole& b) {
   if (a.thin || b.thin || a.flipped || b.flipped) return false;
   if (std::min(a.width_m, b.width_m) < 1e-3) return a.bounds.grown(3).overlaps(b.bounds);
-  if (a.past_rock || !a.bounds.grown(0.8).overlaps(b.bounds) ||
+  if (a.past_rock || !a.bounds.grown(1.2).overlaps(b.bounds) ||
       std::ranges::find_first_of(a.parts, b.parts) == a.parts.end())
     return false;
   const Vec3 near_a = glm::clamp(b.position, a.bounds.min, a.bounds.max);
