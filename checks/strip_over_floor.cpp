@@ -59,8 +59,11 @@ Sample read(const Survey& survey, const Face& face, const Vec3& point, double ma
   const auto cover = survey.drawn().first_hit({outside, up, highest_m}, is_structure);
   if (cover && !cover->shows()) return sample;  // Buried in a kerb or a wedge.
   const double y = floor->position.y;
-  const double distance_m = wall_distance_m(survey, floor->position, -normal,
-                                            std::clamp(point.y - y, 0.002, 0.07), margin_m, 3);
+  // From two places, as rays from the very foot of a riser run along it and meet nothing else.
+  double distance_m = 3;
+  for (const Vec3& shift : {Vec3(0.0013, 0, 0.0007), Vec3(-0.0013, 0, -0.0007)})
+    distance_m = wall_distance_m(survey, floor->position + shift, -normal,
+                                 std::clamp(point.y - y, 0.002, 0.07), margin_m, distance_m);
   if (distance_m > margin_m && survey.ground().nearest(on_ground(point), 1, y - 0.6, y + 0.6)) {
     sample.floor = floor->face->part;
     sample.from_wall_m = distance_m;

@@ -23,4 +23,11 @@ TEST(StripOverFloor, AKerbIsAWallButARiserIsNot) {
   EXPECT_EQ(only_finding("strip-over-floor", with_block_of(2)).parts[0], "strip");
 }
 
+TEST(StripOverFloor, AKerbsBandPassesWhereItIsReadExactlyOverARiser) {
+  EXPECT_EQ(against("strip-over-floor", plan_level(R"(square = 2.5
+map = "E4\n4S\n41"
+legend = { S = { kind = "stair", runs = "north-south" }, 1 = { floor = -1 }, 4 = { floor = 0.3 } })")),
+            "");
+}
+
 }  // namespace snag::fixtures
