@@ -19,13 +19,16 @@ inline bool is_prop(const Part& part) { return part.role == Role::prop; }
 inline std::vector<Prop> props_of(const Survey& survey,
                                   const std::function<bool(const Part&)>& wanted = is_prop) {
   std::vector<Prop> props;
-  const Part* last = nullptr;
-  for (const Face& face : survey.drawn().faces()) {
-    if (std::exchange(last, face.part) != face.part && wanted(*face.part))
-      props.push_back({face.part});
-    if (props.empty() || props.back().part != face.part) continue;
-    props.back().triangles.push_back(face.triangle());
-    props.back().bounds.add(face.triangle().bounds());
+  for (const Part& part : survey.level().parts) {
+    if (!part.drawn() || !wanted(part)) continue;
+    Prop prop{&part};
+    for (size_t i = 0; i < part.mesh.size(); ++i) {
+      const Triangle triangle = part.mesh.triangle(i);
+      if (!triangle.has_area()) continue;
+      prop.triangles.push_back(triangle);
+      prop.bounds.add(triangle.bounds());
+    }
+    if (!prop.triangles.empty()) props.push_back(std::move(prop));
   }
   return props;
 }

@@ -136,7 +136,7 @@ std::vector<std::vector<const Part*>> twins_of(const Survey& survey) {
     for (size_t i = 0; i < all[p].mesh.size() && all[p].drawn(); ++i) {
       const Triangle triangle = all[p].mesh.triangle(i);
       const auto snap = [](const Vec3& point) { return glm::floor(point * 5e3 + 0.737); };
-      if (triangle.area() >= 1e-14)
+      if (triangle.has_area())
         hashes[p] += corner_hash({{snap(triangle[0]), snap(triangle[1]), snap(triangle[2])}});
     }
   });

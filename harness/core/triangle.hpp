@@ -19,6 +19,7 @@ struct Triangle {
   }
   [[nodiscard]] Vec3 normal() const { return glm::normalize(area_vector()); }
   [[nodiscard]] double area() const { return glm::length(area_vector()) / 2; }
+  [[nodiscard]] bool has_area() const { return area() >= 1e-14; }
   [[nodiscard]] Vec3 centre() const { return (corners[0] + corners[1] + corners[2]) / 3.0; }
   [[nodiscard]] Box bounds() const {
     return {glm::min(corners[0], glm::min(corners[1], corners[2])),

@@ -49,7 +49,7 @@ RayScene::RayScene(const Level& level, const FaceFilter& wanted) {
                       part.drawn() ? material.double_sided : part.role == Role::opening};
       if (!wanted(face)) continue;
       const Triangle triangle = face.triangle();
-      if (triangle.area() < 1e-14) continue;
+      if (!triangle.has_area()) continue;
       out.push_back(face);
       bounds[p].add(triangle.bounds());
     }
