@@ -73,8 +73,9 @@ bool is_exposed(const Survey& survey, const Part& part) {
     for_each_sample(triangle, spacing_m, [&](const Vec3& point) {
       for (const Vec3& out :
            {triangle.normal(), both_sides ? -triangle.normal() : triangle.normal()}) {
-        const auto hit = survey.sight().first_hit(
-            {point - out * 1e-4, out}, [&](const Face& face) { return face.part != &part; });
+        const auto hit = survey.sight().first_hit({point - out * 1e-4, out}, [&](const Face& face) {
+          return face.part->role != part.role;
+        });
         exposed = exposed || !hit || (hit->shows() && hit->distance_m > 0.02);
       }
     });

@@ -158,6 +158,14 @@ bool is_flank(const Survey& survey, const Vec3& foot, const Vec3& normal) {
          });
 }
 
+/// In a level that does not say what it is, and neither as tall nor as long as a wall.
+bool may_be_furniture(const Part& part) {
+  if (!part.kind.empty() || matches("*wall*", lower_case(part.name)) || part.mesh.size() > 20000)
+    return false;
+  const Vec3 size = part.mesh.bounds().size();
+  return size.y < 2.2 && std::max(size.x, size.z) < 4;
+}
+
 /// Reads one upright section of a wall's triangle, if that is where the wall meets the floor.
 std::optional<Reading> read_station(const Survey& survey, const Face& wall, const Vec3& normal,
                                     const Vec3& low, const Vec3& high, double limit_m) {
@@ -166,6 +174,9 @@ std::optional<Reading> read_station(const Survey& survey, const Face& wall, cons
   if (!floor || survey.level().footing(*floor->face->part) == Footing::bare) return std::nullopt;
   const Vec3 foot = at_height(on_ground(low), plane_y(*floor, low));
   if (!survey.ground().nearest(on_ground(foot + normal * 0.35), 1.5, foot.y - 1, foot.y + 1))
+    return std::nullopt;
+  if (!survey.ground().nearest(on_ground(foot + normal * 0.35), 0.5, foot.y - 0.4, foot.y + 0.4) &&
+      may_be_furniture(*floor->face->part))
     return std::nullopt;
   // Something that rises from the floor here, such as a kerb or a wedge, has a floor of its own.
   for (const Vec3& point : {floor->position, foot + normal * 1e-3}) {
@@ -179,7 +190,7 @@ std::optional<Reading> read_station(const Survey& survey, const Face& wall, cons
   if (const auto band = band_at(survey, foot, normal)) {
     reading.band = band->part;
     reading.off_m = off_floor_m(survey, *band, normal, *floor, limit_m);
-  } else if (is_flank(survey, foot, normal)) {
+  } else if (may_be_furniture(*wall.part) || is_flank(survey, foot, normal)) {
     return std::nullopt;
   }
   return reading;
@@ -236,7 +247,7 @@ Outcome run(const Survey& survey, const Settings& settings) {
   auto readings = read_walls(survey, settings.number("every"), settings.number("limit"));
   Outcome outcome{.samples = readings.size(), .skip_reason = "found no wall that meets the floor"};
   std::erase_if(readings, [&](const Reading& reading) {
-    return reading.band != nullptr && std::abs(reading.off_m) <= settings.number("limit");
+    return reading.band != nullptr && std::abs(reading.off_m) <= settings.number("limit") + 1e-4;
   });
   // A level band that a ramp crosses is right for a moment, but is one defect on both sides of it.
   const double next_m = 3 * settings.number("every");

@@ -48,4 +48,11 @@ TEST(Edging, ArcsAreMeasured) {
   EXPECT_NEAR(only_finding("edging", level).measured, 1.85 * pi / 2, 0.35);
 }
 
+TEST(Edging, FurnitureWithNoRoleIsNeitherWallNorFloor) {
+  Level level = plan_level(room_plan);
+  add_box(level, "Cube.001", {{4.5, 0, 3.5}, {6, 0.9, 4.5}}, Role::structure, grey);
+  add_box(level, "Cube.002", {{4, 0.15, 2.15}, {5, 0.8, 2.25}}, Role::structure, grey);
+  EXPECT_EQ(against("edging", level), "");
+}
+
 }  // namespace snag::fixtures

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "harness/check/check.hpp"
+#include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
 
 namespace snag {
@@ -32,8 +33,13 @@ std::optional<Stack> stack_of(const Mesh& mesh) {
   const Vec3 across = perpendicular(stack.normal);
   const Vec3 over = glm::cross(stack.normal, across);
   Box box;
-  for (const Vec3 point : mesh.positions)
-    box.add({glm::dot(point, across), glm::dot(point, over), glm::dot(point, stack.normal)});
+  std::array<Box, 2> halves;  // The front sheets and the back ones, seen square on.
+  for (const Vec3 point : mesh.positions) {
+    const Vec3 own{glm::dot(point, across), glm::dot(point, over), glm::dot(point, stack.normal)};
+    box.add(own);
+    halves[2 * own.z > depths_m.front() + depths_m.back() ? 0 : 1].add({own.x, own.y, 0});
+  }
+  if (!halves[0].overlaps(halves[1])) return std::nullopt;
   stack.front = across * box.centre().x + over * box.centre().y + stack.normal * box.max.z;
   stack.half_width = across * (0.45 * box.size().x);
   stack.height_m = std::min(box.size().x, box.size().y);
@@ -55,7 +61,8 @@ std::optional<Defect> inspect(const Survey& survey, const Part& part, const Stac
         continue;
       const auto place = shot != nullptr ? shot->project(point) : Vec2(0);
       if (!place || std::max(std::abs(place->x), std::abs(place->y)) > 1 ||
-          survey.sight().first_shown(ray, [&](const Face& face) { return face.part != &part; }))
+          survey.sight().first_shown(
+              ray, [&](const Face& face) { return face.part->role != Role::lettering; }))
         continue;
       worst = {.message = fmt::format(
                    "the gaps between the layers of {} show from {}, at {:.0f} degrees; extrude it, "
@@ -79,12 +86,28 @@ std::optional<Defect> inspect(const Survey& survey, const Part& part, const Stac
 
 Outcome run(const Survey& survey, const Settings& settings) {
   Outcome outcome{.skip_reason = "no part has the role 'lettering'"};
+  std::vector<std::pair<const Part*, Box>> parts;
   for (const Part& part : survey.level().parts) {
-    if (part.role != Role::lettering) continue;
+    if (part.role == Role::lettering) parts.emplace_back(&part, part.mesh.bounds());
+  }
+  // Each layer may be a part of its own: a copy of the last, a small step on.
+  Groups layered(parts.size());
+  for (size_t a = 0; a < parts.size(); ++a) {
+    for (size_t b = 0; b < a; ++b) {
+      if (parts[a].first->mesh.size() == parts[b].first->mesh.size() &&
+          glm::distance(parts[a].second.centre(), parts[b].second.centre()) <
+              0.1 * parts[a].second.size().y)
+        layered.join(a, b);
+    }
+  }
+  for (const Group& group : layered.all()) {
     require_eyes(survey);
     ++outcome.samples;
-    const auto stack = stack_of(part.mesh);
-    if (const auto defect = stack ? inspect(survey, part, *stack, settings) : std::nullopt)
+    Mesh all;
+    for (const size_t i : group) all.append(parts[i].first->mesh);
+    const auto stack = stack_of(all);
+    if (const auto defect =
+            stack ? inspect(survey, *parts[group[0]].first, *stack, settings) : std::nullopt)
       outcome.defects.push_back(*defect);
   }
   return outcome;

@@ -91,17 +91,20 @@ Defect out_of_step(const Survey& survey, const std::vector<uint32_t>& ids) {
 
 Defect sealed_off(const Survey& survey, const Walkable::Region& room) {
   const Vec3 middle = middle_of(room.samples).position;
-  Defect defect{.message = fmt::format(
-                    "a room of {:.0f} m² cannot be reached: no opening leads to it", room.area_m2),
-                .position = middle,
-                .measured = room.area_m2,
-                .unit = "m²",
-                // With no start to go by, this may be where the player really is.
-                .severity = survey.start().origin == Start::Origin::given ? Severity::error
-                                                                          : Severity::warning,
-                .bounds = bounds_of(room.samples),
-                .eye = room.samples.front().eye(1.6),
-                .details = {{"area", room.area_m2}}};
+  Defect defect{
+      .message = fmt::format("a room of {:.0f} m² cannot be reached: no opening leads to it",
+                             room.area_m2),
+      .position = middle,
+      .measured = room.area_m2,
+      .unit = "m²",
+      // With no start to go by, this may be where the player really is. Outdoors, it may be
+      // scenery.
+      .severity = survey.start().origin == Start::Origin::given && !survey.level().open_sky
+                      ? Severity::error
+                      : Severity::warning,
+      .bounds = bounds_of(room.samples),
+      .eye = room.samples.front().eye(1.6),
+      .details = {{"area", room.area_m2}}};
   if (const auto floor = survey.drawn().nearest(middle, 0.5)) defect.parts = {floor->face->part};
   return defect;
 }
@@ -214,7 +217,7 @@ Check reach_check() {
               "start inside a wall.\n\n"
               "A room behind a `blocker` passes. All the floor that is in view but over 1.2 m up, "
               "or across a gap, makes one warning, as it may be scenery or meant for a jump. So "
-              "does a sealed room in a level that names no start.",
+              "does a sealed room outdoors, or in a level that names no start.",
           .sample_noun = "region",
           .settings = {{"least_area",
                         {2.5},

@@ -53,7 +53,8 @@ class Inspector {
   Inspector(const Survey& survey, const Settings& settings)
       : survey_(survey), settings_(settings), tolerance_m_(settings.number("tolerance")) {
     for (const Part& part : survey.level().parts) {
-      if (part.role == Role::door && part.mesh.size() > 0) doors_.emplace_back(part);
+      if (part.role != Role::door || part.mesh.size() == 0) continue;
+      (part.mesh.bounds().size().y > 1 ? doors_ : handles_).emplace_back(part);
     }
   }
 
@@ -97,21 +98,51 @@ class Inspector {
   }
 
   void judge_on_wall(const Slab& sign, bool has_wall) {
-    double widest_m = 0;
+    constexpr double flat_m = 0.01;
+    const Box own = sign.part->mesh.bounds().grown(flat_m);
+    const auto is_other = [&](const Face& face) {
+      return face.part != sign.part &&
+             !(face.part->role == Role::sign && own.contains(face.triangle().centre()));
+    };
+    std::vector<double> gaps_m;
     const Part* screen = nullptr;
     for (const Vec3& point : sign.points()) {
       const Vec3 front = point + sign.normal * (sign.size.z / 2 + 1e-3);
       const auto wall = survey_.drawn().first_shown({front, -sign.normal, 1}, is_backing);
-      widest_m = std::max(widest_m, wall ? wall->distance_m - sign.size.z - 1e-3 : 1);
-      const auto hit = survey_.sight().first_hit(
-          {front, sign.normal, 0.4}, [&](const Face& face) { return face.part != sign.part; });
-      if (hit) screen = hit->face->part;
+      const double gap_m = wall ? wall->distance_m - sign.size.z - 1e-3 : 1;
+      // A plate whose middle is on a post may overhang it.
+      if (gaps_m.empty() || gaps_m[0] > flat_m || gap_m < 0.15) gaps_m.push_back(gap_m);
+      if (const auto hit = survey_.sight().first_hit({front, sign.normal, 0.4}, is_other))
+        screen = hit->face->part;
     }
+    const double widest_m = std::ranges::max(gaps_m);
+    bool is_held = false;
+    survey_.drawn().for_each_in(own, [&](const Face& face) {
+      is_held = is_held || (is_other(face) &&
+                            glm::distance(face.triangle().closest_to(sign.centre), sign.centre) <
+                                glm::length(sign.size) / 2 + flat_m);
+    });
     if (screen != nullptr)
       faults_.push_back({"is hidden by " + screen->name});
-    else if (has_wall && widest_m > 0.01)
+    else if (widest_m >= 1 && !is_held)
+      faults_.push_back({"hangs in mid-air", 1, flat_m});
+    else if ((has_wall || !is_held) && widest_m > flat_m)
       faults_.push_back(
-          {fmt::format("is not flat on its wall, by {}", length_text(widest_m)), widest_m, 0.01});
+          {fmt::format("is not flat on its wall, by {}", length_text(widest_m)), widest_m, flat_m});
+    else if (has_wall && pictured_m2(sign) < -0.5 * sign.size.x * sign.size.y)
+      faults_.push_back({"faces its wall"});
+  }
+
+  /// The area of a sign's picture that faces out, less what faces in.
+  [[nodiscard]] double pictured_m2(const Slab& sign) const {
+    const Mesh& mesh = sign.part->mesh;
+    double area_m2 = 0;
+    for (size_t i = 0; i < mesh.size(); ++i) {
+      const Material& material = survey_.level().materials[mesh.materials[i]];
+      if (material.texture && !material.double_sided)
+        area_m2 += glm::dot(mesh.triangle(i).area_vector(), sign.normal) / 2;
+    }
+    return area_m2;
   }
 
   void judge_by_door(const Slab& sign, const Slab& door) {
@@ -136,7 +167,10 @@ class Inspector {
   }
 
   void judge_beside(const Slab& sign, const Slab& door) {
-    const double height_m = sign.centre.y - (door.centre.y - door.size.y / 2);
+    // From the floor under the door, which a ramp in front of it does not change.
+    const auto sill = survey_.drawn().first_shown({door.centre, -up, door.size.y}, is_structure);
+    const double height_m =
+        sign.centre.y - (sill ? sill->position.y : door.centre.y - door.size.y / 2);
     if (std::abs(height_m - settings_.number("height")) > tolerance_m_)
       faults_.push_back({fmt::format("is {} up, not {}", length_text(height_m),
                                      length_text(settings_.number("height"))),
@@ -181,10 +215,16 @@ class Inspector {
   }
 
   /// Towards the handle: what stands out furthest from the leaf, at about waist height.
-  static std::optional<Vec3> latch_of(const Slab& door) {
+  [[nodiscard]] std::optional<Vec3> latch_of(const Slab& door) const {
+    std::vector<glm::vec3> points = door.part->mesh.positions;
+    for (const Slab& handle : handles_) {
+      if (glm::distance(handle.centre, door.centre) < 0.3 + door.size.x / 2)
+        points.insert(points.end(), handle.part->mesh.positions.begin(),
+                      handle.part->mesh.positions.end());
+    }
     double sum_m = 0;
     double count = 0;
-    for (const Vec3 point : door.part->mesh.positions) {
+    for (const Vec3 point : points) {
       if (std::abs(glm::dot(point - door.centre, door.normal)) < 0.45 * door.size.z ||
           std::abs(point.y - door.centre.y) > 0.3)
         continue;
@@ -228,6 +268,7 @@ class Inspector {
   const Settings& settings_;
   double tolerance_m_;
   std::vector<Slab> doors_;
+  std::vector<Slab> handles_;  ///< And whatever else of a door is a part of its own.
   std::vector<Fault> faults_;
   std::optional<Paths> paths_;
   std::vector<float> cost_m_;
@@ -236,10 +277,21 @@ class Inspector {
 Outcome run(const Survey& survey, const Settings& settings) {
   Outcome outcome{.skip_reason = "no part has the role 'sign'"};
   Inspector inspector(survey, settings);
+  std::vector<std::pair<const Part*, Box>> signs;
   for (const Part& part : survey.level().parts) {
-    if (part.role != Role::sign || part.mesh.size() == 0) continue;
+    if (part.role == Role::sign && part.mesh.size() > 0)
+      signs.emplace_back(&part, part.mesh.bounds());
+  }
+  for (const auto& sign : signs) {
+    const auto is_its_plate =
+        [&](const auto& other) {  // A face or a screw may be a part of its own.
+          return other.second.grown(0.01).contains(sign.second.centre()) &&
+                 std::pair(glm::length(other.second.size()), &other) >
+                     std::pair(glm::length(sign.second.size()), &sign);
+        };
+    if (std::ranges::any_of(signs, is_its_plate)) continue;
     ++outcome.samples;
-    if (const auto defect = inspector.inspect(part)) outcome.defects.push_back(*defect);
+    if (const auto defect = inspector.inspect(*sign.first)) outcome.defects.push_back(*defect);
   }
   return outcome;
 }

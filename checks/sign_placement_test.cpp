@@ -49,4 +49,21 @@ TEST(SignPlacement, EachWayOfGettingItWrongIsNamed) {
   EXPECT_TRUE(says(against("sign-placement", level), "hidden by locker"));
 }
 
+TEST(SignPlacement, OneOnAPostOrInTwoPartsPassesAndOneInTheAirDoesNot) {
+  Level level = box_room();
+  add_box(level, "plate", {{-0.15, 1.5, 0.1}, {0.15, 1.9, 0.11}}, Role::sign);
+  add_box(level, "face", {{-0.14, 1.51, 0.1104}, {0.14, 1.89, 0.111}}, Role::sign);
+  EXPECT_TRUE(says(only_finding("sign-placement", level).message, "plate hangs in mid-air"));
+  add_box(level, "post", {{-0.05, 0, 0}, {0.05, 2, 0.1}}, Role::structure);
+  EXPECT_EQ(against("sign-placement", level), "");
+}
+
+TEST(SignPlacement, APlateThatIsTurnedRoundFacesItsWall) {
+  Level level = signed_door();
+  Mesh& plate = part_named(level, "sign/3,2").mesh;
+  const Vec3 middle = plate.bounds().centre();
+  plate.transform(placement(middle, pi) * placement(-middle));
+  EXPECT_TRUE(says(against("sign-placement", level), "faces its wall"));
+}
+
 }  // namespace snag::fixtures

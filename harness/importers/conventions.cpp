@@ -23,18 +23,17 @@ const std::map<std::string, Role>& telling_words() {
     };
     add(Role::structure,
         "wall walls floor floors ceiling ceilings roof room rooms hall level map ground terrain "
-        "stair stairs ramp "
-        "frame doorway doorframe arch corridor building house structure shell platform area");
+        "stair stairs ramp frame doorway doorframe arch corridor building house structure shell "
+        "platform area");
     add(Role::prop,
         "prop props furniture crate crates barrel barrels table desk chair stool bench sofa couch "
-        "armchair bed shelf "
-        "bookshelf bookcase wardrobe cabinet cupboard dresser locker chest vat keg torch lamp "
-        "lantern candle banner "
-        "vase statue pot bucket bottle sack fridge stove computer monitor");
+        "armchair bed shelf bookshelf bookcase wardrobe cabinet cupboard dresser locker chest vat "
+        "keg torch lamp lantern candle banner vase statue pot bucket bottle sack fridge stove "
+        "computer monitor counter radiator bush shrub fern foliage curtain curtains");
     add(Role::edging, "baseboard baseboards skirting skirtings skirtingboard edging kickboard");
     add(Role::door, "door doors");
     add(Role::collision, "collision collider colliders");
-    add(Role::blocker, "blocker playerclip");
+    add(Role::blocker, "blocker");
     return result;
   }();
   return words;
@@ -59,11 +58,17 @@ EngineRule engine_rule(const std::string& name) {
 
 std::optional<Role> usual_role(const std::string& name, const Vec3& size_m) {
   constexpr double widest_door_m = 3;
+  constexpr double lowest_wall_m = 2.4;
+  if (matches("*player*clip*", lower_case(name))) return Role::blocker;
   std::optional<Role> role;
   bool names_structure = false;
+  bool names_furniture = false;
   for (const std::string& word : words_of(name)) {
     const auto found = telling_words().find(word);
     if (found == telling_words().end()) continue;
+    // "cupboard_door" leads nowhere, though "prop_door" may.
+    if (found->second == Role::door && names_furniture) continue;
+    names_furniture = found->second == Role::prop && !word.starts_with("prop");
     // A baseboard is named after where it is as often as not: "baseboard_wall_north".
     if (role != Role::edging && role != Role::collision && role != Role::blocker)
       role = found->second;
@@ -72,6 +77,10 @@ std::optional<Role> usual_role(const std::string& name, const Vec3& size_m) {
   // "wall_door" may be the wall with a doorway in it.
   if (role == Role::door && names_structure &&
       (size_m == Vec3(0) || std::max({size_m.x, size_m.y, size_m.z}) >= widest_door_m))
+    return Role::structure;
+  // Nor is "wall_behind_shelf" a shelf, if it is the size of a wall.
+  if (role == Role::prop && names_structure &&
+      std::min(size_m.y, std::max(size_m.x, size_m.z)) >= lowest_wall_m)
     return Role::structure;
   return role;
 }

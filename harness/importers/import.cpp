@@ -96,6 +96,7 @@ class Assembler {
 
   Level assemble() {
     for (size_t i = 0; i < nodes_.size(); ++i) add_node(i);
+    pair_colliders_with_doors();
     note_rounding();
     for (const auto& [place, names] : places_) {
       if (names.size() >= 4)
@@ -140,6 +141,8 @@ class Assembler {
       role = Role::start;
     const bool is_declared = role.has_value();
     if (!role) role = usual ? usual : standing.usual;
+    if (role == Role::collision && !standing.declared && standing.usual == Role::blocker)
+      role = Role::blocker;
     if (role == Role::ignore) {
       if (node.mesh)
         level_.omit("meshes", rule.role == Role::ignore && !own ? rule.why : standing.why_ignored);
@@ -228,6 +231,24 @@ class Assembler {
       }
     }
     level_.parts.push_back(std::move(part));
+  }
+
+  /// A collider of a door's size, in its place, is that door's, however the tree is arranged.
+  void pair_colliders_with_doors() {
+    constexpr double slack_m = 0.25;
+    std::vector<Box> doors;
+    for (const Part& part : level_.parts) {
+      if (part.role == Role::door) doors.push_back(part.mesh.bounds());
+    }
+    for (Part& part : level_.parts) {
+      if (part.role != Role::collision || doors.empty()) continue;
+      const Box box = part.mesh.bounds();
+      const auto fits = [&](const Box& door) {
+        return glm::distance(door.min, box.min) < slack_m &&
+               glm::distance(door.max, box.max) < slack_m;
+      };
+      if (std::ranges::any_of(doors, fits)) part.kind = "door";
+    }
   }
 
   /// Pieces placed one by one, far from the origin, in single precision, cannot meet exactly.

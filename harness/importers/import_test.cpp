@@ -218,4 +218,14 @@ TEST(Export, EveryFaultySceneKeepsItsGeometricVerdicts) {
   }
 }
 
+TEST(Gltf, ACollidersPlaceMakesItADoorsAndItsNameABlocker) {
+  const Level level =
+      gltf_level(R"({"name": "Door", "mesh": 0}, {"name": "shape-colonly", "mesh": 0},
+      {"name": "Blocker-colonly", "mesh": 0}, {"name": "cupboard_door", "mesh": 0})");
+  ASSERT_EQ(level.parts.size(), 4U);
+  EXPECT_EQ(level.parts[1].kind, "door");
+  EXPECT_EQ(level.parts[2].role, Role::blocker);
+  EXPECT_EQ(level.parts[3].role, Role::prop);
+}
+
 }  // namespace snag::fixtures
