@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "harness/check/check.hpp"
+#include "checks/props.hpp"
 #include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
 
@@ -109,6 +109,8 @@ void add_wall_defects(const std::vector<Station>& stations, const char* wording,
                   .bounds = bounds_of(stretch),
                   .eye = middle.position + middle.normal * 0.5 + up * 1.6};
     for (const Station& station : stretch) add_once(defect.parts, station.part);
+    if (std::ranges::all_of(defect.parts, [](const Part* part) { return may_be_furniture(*part); }))
+      defect.severity = Severity::warning;
     defect.message =
         fmt::format(fmt::runtime(wording), part_list(defect.parts), length_text(length_m));
     outcome.defects.push_back(defect);
@@ -267,8 +269,9 @@ Check collision_check() {
               "invisible walls, walls and floors that the player passes through, and floors that "
               "collide at another height than they are drawn.\n\n"
               "A ramp laid over stairs, a box round a table, a slit narrower than a foot, a prop "
-              "or a door with no collider, and any part with the role `blocker` all pass. The "
-              "check is skipped where a level has no collision.",
+              "or a door with no collider, and any part with the role `blocker` all pass. A part "
+              "of the size of furniture, with no role and no collider, is a warning. The check is "
+              "skipped where a level has no collision.",
           .sample_noun = "point",
           .settings = {{"wall_tolerance",
                         {0.3},

@@ -66,4 +66,14 @@ TEST(Collision, AnInvisibleWallCountsOnceItIsHigherThanAStep) {
   EXPECT_EQ(against("collision", with_wall(0.3)), "");
 }
 
+TEST(Collision, WhatMayBeFurnitureIsOnlyAWarningButAPillarIsNot) {
+  const auto with_block = [](double height_m) {
+    Level level = with_collision(box_room());
+    add_box(level, "Cube.001", {{0, 0, 0}, {0.5, height_m, 0.5}}, Role::structure);
+    return only_finding("collision", level).severity;
+  };
+  EXPECT_EQ(with_block(0.9), Severity::warning);
+  EXPECT_EQ(with_block(3), Severity::error);
+}
+
 }  // namespace snag::fixtures

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "checks/band.hpp"
+#include "checks/props.hpp"
 #include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
 
@@ -156,14 +157,6 @@ bool is_flank(const Survey& survey, const Vec3& foot, const Vec3& normal) {
            const auto there = top(aside_m);
            return there && std::abs(*there - *here) > 0.03;
          });
-}
-
-/// In a level that does not say what it is, and neither as tall nor as long as a wall.
-bool may_be_furniture(const Part& part) {
-  if (!part.kind.empty() || matches("*wall*", lower_case(part.name)) || part.mesh.size() > 20000)
-    return false;
-  const Vec3 size = part.mesh.bounds().size();
-  return size.y < 2.2 && std::max(size.x, size.z) < 4;
 }
 
 /// Reads one upright section of a wall's triangle, if that is where the wall meets the floor.

@@ -115,12 +115,11 @@ std::optional<Defect> perched(const Survey& survey, const Prop& prop,
                 .bounds = prop.bounds};
 }
 
-/// Of a size and shape to be furniture, in a level that does not say what it is.
+/// Not a slab, such as an open stair's tread, nor a sheet, such as a decal.
 bool may_be_a_prop(const Part& part) {
-  if (part.role != Role::structure || !part.kind.empty() || part.mesh.size() > 20000) return false;
+  if (!may_be_furniture(part)) return false;
   const Vec3 size = part.mesh.bounds().size();
-  const double across_m = std::max(size.x, size.z);
-  return across_m < 2 && size.y < 2.5 && size.y > 0.4 * across_m && std::min(size.x, size.z) > 0.02;
+  return size.y > 0.4 * std::max(size.x, size.z) && std::min(size.x, size.z) > 0.02;
 }
 
 /// A warning for such a part if it is perched, or touches nothing and is just off the floor.

@@ -78,10 +78,8 @@ std::optional<Role> usual_role(const std::string& name, const Vec3& size_m) {
   if (role == Role::door && names_structure &&
       (size_m == Vec3(0) || std::max({size_m.x, size_m.y, size_m.z}) >= widest_door_m))
     return Role::structure;
-  // Nor is "wall_behind_shelf" a shelf, if it is the size of a wall.
-  if (role == Role::prop && names_structure &&
-      std::min(size_m.y, std::max(size_m.x, size_m.z)) >= lowest_wall_m)
-    return Role::structure;
+  // Nor is "wall_behind_shelf" a shelf, if it is as tall as a wall.
+  if (role == Role::prop && names_structure && size_m.y >= lowest_wall_m) return Role::structure;
   return role;
 }
 
