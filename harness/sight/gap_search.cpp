@@ -57,6 +57,8 @@ class EdgeSearch {
     if (!slides_.empty()) {
       for (const Slide& slide : slides_) trace_back(slide);
       if (leaks_found_ == 0) look({.headings = 72, .growth = 1.25});
+      look_from_close_by();
+      for (const Slide& slide : slides_) look_along(slide);
       if (leaks_found_ == 0) look_from_spots();
     }
     return rays_;
@@ -85,6 +87,38 @@ class EdgeSearch {
     const auto eye = eye_along(ground_, out, range_);
     for (int i = 0; eye && i < 2; ++i)
       sweep(Vec3(glm::vec3(*eye + glm::cross(along_, normals_[0]) * (i == 0 ? 0.04 : -0.04))));
+  }
+
+  /// Calls `look` with the floor on a lattice round the edge, until a leak is found.
+  template <typename Look>
+  void for_each_stand(double reach_m, double pitch_m, const Look& look) {
+    const int reach = ceil_to_int(reach_m / pitch_m);
+    for (int z = -reach; z <= reach; ++z) {
+      for (int x = -reach; x <= reach && leaks_found_ == 0; ++x) {
+        const Vec2 place = on_ground(point(length_m_ / 2)) + Vec2(x, z) * pitch_m;
+        for (const Ground::Storey& storey : ground_.over(place))
+          look(Stand{at_height(place, storey.floor_y), storey.headroom_m});
+      }
+    }
+  }
+
+  /// A hole through a thick floor or ceiling shows only from nearly straight over or under it.
+  void look_from_close_by() {
+    for_each_stand(0.4, 0.1, [&](const Stand& stand) {
+      const bool is_underfoot = stand.position.y > from_.y - 0.5;
+      sweep(Vec3(glm::vec3(stand.eye(is_underfoot ? range_.standing_m : range_.crouching_m))));
+    });
+  }
+
+  /// A level slit shows from wherever its plane is at the height of an eye, as on another storey.
+  void look_along(const Slide& slide) {
+    if (is_steep(slide.normal)) return;
+    for_each_stand(12, 0.25, [&](const Stand& stand) {
+      const double height_m =
+          glm::dot(slide.ray.origin - stand.position, slide.normal) / slide.normal.y;
+      if (height_m >= range_.crouching_m && height_m <= range_.standing_m)
+        sweep(Vec3(glm::vec3(stand.eye(height_m))));
+    });
   }
 
   /// Some gaps show only at a grazing angle, from a patch of floor that rings pass by.

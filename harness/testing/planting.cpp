@@ -215,10 +215,11 @@ bool spoil(Planting& planting, const Site& site, const Survey& survey) {
       part.mesh.flip();
       return box.size().y > 1 && glm::length(on_ground(box.size())) > 1 && part.kind == "wall";
     case Fault::overlap:
+      level.materials.push_back({.name = "patch", .colour = {1, 0, 0}});
       add_quad(level, "patch",
                {site.position, site.position + site.across * 0.2,
                 site.position + (site.across + site.along) * 0.2, site.position + site.along * 0.2},
-               red);
+               level.materials.size() - 1);
       return is_clear(site.position, 0.4);
     case Fault::floating_prop:
       add_box(
