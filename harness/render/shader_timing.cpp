@@ -39,6 +39,28 @@ Material unpacked(std::istream& input) {
   return material;
 }
 
+ShaderTiming time_in_a_process(const Material& plain, const Material& shaded, double seconds) {
+  const ProcessResult run = run_process(
+      {.command = {std::filesystem::read_symlink("/proc/self/exe"), std::string(flag),
+                   std::to_string(static_cast<int>(chosen_backend())), fmt::format("{}", seconds)},
+       .input = packed(plain) + packed(shaded),
+       .environment = {"LP_NUM_THREADS=0"},
+       .limit_s = seconds + patience_s});
+  const Source source{shaded.shader ? shaded.shader->files.at(0) : shaded.name};
+  if (run.failure.starts_with("ran past") && shaded.shader)
+    endless_shaders().push_back(*shaded.shader);
+  refuse_if_endless(shaded);
+  const size_t start = run.output.rfind(answer);
+  if (!run.failure.empty() || start == std::string::npos)
+    throw InputError(source,
+                     fmt::format("timing it {}: {}", run.failure, run.output.substr(0, 300)));
+  ShaderTiming timing;
+  std::istringstream fields(run.output.substr(start + answer.size()));
+  fields >> timing.extra >> timing.extra_low >> timing.extra_high >> timing.plain_ms >> std::ws;
+  std::getline(fields, timing.renderer);
+  return timing;
+}
+
 }  // namespace
 
 ShaderTiming summarize(std::span<const TimedPair> pairs, double pixels) {
@@ -65,26 +87,13 @@ void refuse_if_endless(const Material& material) {
                      "the shader does not end, or takes seconds for a thumbnail");
 }
 
+// Where its code and buffers land in memory can put a whole process's figure out by a few percent.
 ShaderTiming time_shader(const Material& plain, const Material& shaded, double seconds) {
-  const ProcessResult run = run_process(
-      {.command = {std::filesystem::read_symlink("/proc/self/exe"), std::string(flag),
-                   std::to_string(static_cast<int>(chosen_backend())), fmt::format("{}", seconds)},
-       .input = packed(plain) + packed(shaded),
-       .environment = {"LP_NUM_THREADS=0"},
-       .limit_s = seconds + patience_s});
-  const Source source{shaded.shader ? shaded.shader->files.at(0) : shaded.name};
-  if (run.failure.starts_with("ran past") && shaded.shader)
-    endless_shaders().push_back(*shaded.shader);
-  refuse_if_endless(shaded);
-  const size_t start = run.output.rfind(answer);
-  if (!run.failure.empty() || start == std::string::npos)
-    throw InputError(source,
-                     fmt::format("timing it {}: {}", run.failure, run.output.substr(0, 300)));
-  ShaderTiming timing;
-  std::istringstream fields(run.output.substr(start + answer.size()));
-  fields >> timing.extra >> timing.extra_low >> timing.extra_high >> timing.plain_ms >> std::ws;
-  std::getline(fields, timing.renderer);
-  return timing;
+  std::array<ShaderTiming, 3> timings;
+  for (ShaderTiming& timing : timings)
+    timing = time_in_a_process(plain, shaded, seconds / timings.size());
+  std::ranges::sort(timings, {}, &ShaderTiming::extra);
+  return timings[1];
 }
 
 void serve_shader_timing(std::span<char*> arguments) {
