@@ -40,8 +40,8 @@ std::string blank_reason(const Level& level, const Part& part, const Material& m
     return std::regex_search(shader->code, can_vanish) && draws_nothing(level, part) ? all_discarded
                                                                                      : "";
   }
-  if (material
-          .shader) {  // The engine sets a Godot shader's uniforms, so it is judged only with none.
+  // The engine sets a Godot shader's uniforms, so it is judged only with none.
+  if (material.shader) {
     static const std::regex set_outside(R"(\b(uniform|TIME)\b)");
     static const std::regex discards(R"(\bdiscard\s*;)");
     const std::string own = material.shader->code.substr(material.shader->code.find("#line 1 1"));

@@ -13,14 +13,14 @@ constexpr double highest_step_m = 1.2;
 
 bool is_open(const Survey& survey, const Passage& passage) {
   const double high_y = std::max(passage.from.y, passage.to.y) + 0.5;
-  const auto is_wall = [&](const Face& face) { return is_structure(face); };
   for (const Vec3& end : {passage.from, passage.to}) {
-    if (survey.drawn().first_hit({end + up * 0.2, up, high_y - end.y - 0.2}, is_wall)) return false;
+    if (survey.drawn().first_hit({end + up * 0.2, up, high_y - end.y - 0.2}, is_structure))
+      return false;
   }
   // A band of rays, so that a hairline crack is no passage.
   return std::ranges::any_of(std::array{0.5, 0.25, 0.95, 1.4}, [&](double height_m) {
     return std::ranges::none_of(std::array{-0.05, 0.05}, [&](double aside_m) {
-      return survey.drawn().first_hit(passage.ray(height_m, aside_m), is_wall).has_value();
+      return survey.drawn().first_hit(passage.ray(height_m, aside_m), is_structure).has_value();
     });
   });
 }

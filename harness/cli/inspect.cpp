@@ -15,9 +15,8 @@ namespace {
 
 std::string command_for(const SceneFile& scene, const RunOptions& options) {
   const std::string path = scene.path.string() + (scene.variant.empty() ? "" : "@" + scene.variant);
-  const std::string command =
-      "snag check " + shell_word(path.starts_with('-') ? "./" + path : path);
-  return command + verdict_flags(options);
+  return "snag check " + shell_word(path.starts_with('-') ? "./" + path : path) +
+         verdict_flags(options);
 }
 
 /// The level's own cameras as they are now, then automatic ones as they were in `earlier`.

@@ -87,7 +87,7 @@ void refuse_if_endless(const Material& material) {
                      "the shader does not end, or takes seconds for a thumbnail");
 }
 
-// Where its code and buffers land in memory can put a whole process's figure out by a few percent.
+// Now and then every pair in one process is off by the same few percent, so three are asked.
 ShaderTiming time_shader(const Material& plain, const Material& shaded, double seconds) {
   std::array<ShaderTiming, 3> timings;
   for (ShaderTiming& timing : timings)

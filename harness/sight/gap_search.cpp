@@ -70,7 +70,7 @@ class EdgeSearch {
         std::abs(normals_[0].y) <= std::abs(normals_[1].y) ? normals_[0] : normals_[1];
     for_each_eye(ground_, point(length_m_ / 2), steeper, range_, rings, [&](const Vec3& eye) {
       const int before = leaks_found_;
-      const bool is_closed = sweep(Vec3(glm::vec3(eye)));
+      const bool is_closed = sweep(eye);
       eyes_that_saw_ += leaks_found_ > before ? 1 : 0;
       return is_closed || eyes_that_saw_ >= enough_eyes;
     });
@@ -86,7 +86,7 @@ class EdgeSearch {
     // A little to each side, so that rays which pass the edge meet whatever lines the gap.
     const auto eye = eye_along(ground_, out, range_);
     for (int i = 0; eye && i < 2; ++i)
-      sweep(Vec3(glm::vec3(*eye + glm::cross(along_, normals_[0]) * (i == 0 ? 0.04 : -0.04))));
+      sweep(*eye + glm::cross(along_, normals_[0]) * (i == 0 ? 0.04 : -0.04));
   }
 
   /// Calls `look` with the floor on a lattice round the edge, until a leak is found.
@@ -106,7 +106,7 @@ class EdgeSearch {
   void look_from_close_by() {
     for_each_stand(0.4, 0.1, [&](const Stand& stand) {
       const bool is_underfoot = stand.position.y > from_.y - 0.5;
-      sweep(Vec3(glm::vec3(stand.eye(is_underfoot ? range_.standing_m : range_.crouching_m))));
+      sweep(stand.eye(is_underfoot ? range_.standing_m : range_.crouching_m));
     });
   }
 
@@ -117,7 +117,7 @@ class EdgeSearch {
       const double height_m =
           glm::dot(slide.ray.origin - stand.position, slide.normal) / slide.normal.y;
       if (height_m >= range_.crouching_m && height_m <= range_.standing_m)
-        sweep(Vec3(glm::vec3(stand.eye(height_m))));
+        sweep(stand.eye(height_m));
     });
   }
 
@@ -128,7 +128,7 @@ class EdgeSearch {
       if (leaks_found_ > 0) return;
       if (glm::distance(spot.position, from_) > furthest_m) continue;
       for (const double height_m : {range_.crouching_m, range_.standing_m})
-        sweep(Vec3(glm::vec3(spot.eye(height_m))));
+        sweep(spot.eye(height_m));
     }
   }
 
@@ -179,7 +179,8 @@ class EdgeSearch {
   }
 
   /// Returns whether the whole stretch was seen to rest on other faces.
-  bool sweep(const Vec3& eye) {
+  bool sweep(const Vec3& from) {
+    const Vec3 eye = glm::vec3(from);  // As the ray tracer will have it.
     constexpr int most_steps = 400;
     const auto side = free_side(eye);
     if (!side) return false;
