@@ -47,14 +47,23 @@ std::string encode_png(const Image& image, Packing packing) {
   return bytes;
 }
 
-void check_image_header(std::string_view bytes) {
+ImageHeader check_image_header(std::string_view bytes) {
   const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
-  int width = 0;
-  int height = 0;
-  if (WebPGetInfo(data, bytes.size(), &width, &height) == 0 &&
-      stbi_info_from_memory(data, static_cast<int>(bytes.size()), &width, &height, nullptr) == 0)
+  ImageHeader header;
+  WebPBitstreamFeatures webp;
+  if (int channels = 0; WebPGetFeatures(data, bytes.size(), &webp) == VP8_STATUS_OK) {
+    header = {webp.width, webp.height, webp.has_alpha != 0};
+  } else if (stbi_info_from_memory(data, static_cast<int>(bytes.size()), &header.width,
+                                   &header.height, &channels) != 0) {
+    // stb does not count a PNG's one transparent colour as a channel.
+    header.has_alpha = channels % 2 == 0 || (bytes.starts_with("\x89PNG") &&
+                                             bytes.find("tRNS") != std::string_view::npos);
+  } else {
     throw InputError("not a PNG, JPEG, WebP, TGA or BMP image");
-  if (std::max(width, height) > max_side) throw InputError("over 16,384 pixels a side");
+  }
+  if (std::max(header.width, header.height) > max_side)
+    throw InputError("over 16,384 pixels a side");
+  return header;
 }
 
 Image decode_image(std::string_view bytes) {

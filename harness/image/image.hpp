@@ -48,8 +48,15 @@ enum class Packing { fast, small };
 
 [[nodiscard]] std::string encode_png(const Image& image, Packing packing = Packing::fast);
 
+/// What can be told of an image without decoding it.
+struct ImageHeader {
+  int width = 0;
+  int height = 0;
+  bool has_alpha = true;  ///< If not, every pixel is opaque.
+};
+
 /// Throws InputError unless the bytes begin an image that decode_image would take.
-void check_image_header(std::string_view bytes);
+ImageHeader check_image_header(std::string_view bytes);
 
 /// Reads PNG, JPEG, WebP, TGA or BMP. Throws InputError.
 [[nodiscard]] Image decode_image(std::string_view bytes);

@@ -54,8 +54,10 @@ void read_materials(const File& file, Level& level) {
     if (from.alphaMode == "BLEND") material.alpha = Alpha::blended;
     if (pbr.baseColorTexture.index >= 0)
       attach_texture(file, pbr.baseColorTexture.index, textures, material, level);
-    // With its picture missing, a cut-out is taken at its word.
-    if (material.texture || pbr.baseColorTexture.index < 0) settle_alpha(material);
+    if (material.texture || pbr.baseColorTexture.index < 0)
+      settle_alpha(material);
+    else
+      material.lost_texture = "texture " + std::to_string(pbr.baseColorTexture.index);
     if (const double clear = number_or(
             find(from.extensions, "KHR_materials_transmission", {"transmissionFactor"}), 0);
         clear > 0) {

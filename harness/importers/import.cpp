@@ -159,11 +159,16 @@ class Assembler {
               .role = role.value_or(Role::structure),
               .source = {level_.file, node.line, 0, standing.path},
               .solid = rule.solid};
+    if (role && role == standing.declared)
+      part.basis = Basis::declared;
+    else if (is_declared || usual || part.role != Role::structure)
+      part.basis = Basis::convention;
     if (part.role == Role::collision && of_a_door) part.kind = "door";
     if (node.mesh && role != Role::start)
       add_meshes(node, part, level_from_node, own || (is_declared && !part.drawn()));
     if (node.collider) {
       part.role = role == Role::blocker ? Role::blocker : Role::collision;
+      if (part.role != standing.declared) part.basis = Basis::convention;
       part.kind = of_a_door ? "door" : "";
       if (node.mesh) part.name += "/shape";
       add_part(part, *node.collider, level_from_node);
@@ -196,6 +201,7 @@ class Assembler {
                              : Mesh();
       Part own = part;
       own.role = role;
+      if (!fixed && material_roles_[material]) own.basis = Basis::declared;
       if (role != part.role && roles.size() > 1) own.name += "/" + level_.materials[material].name;
       for (const Mat4& instance : node.instances.empty() ? std::vector{Mat4(1)} : node.instances) {
         add_part(own, roles.size() > 1 ? piece : mesh, level_from_node * instance);

@@ -24,15 +24,23 @@ enum class Role {
   blocker,
   opening,
   start,
+  sky,  ///< A dome or backdrop, which counts as void.
   ignore
 };
 
 /// In the order of Role.
-inline const std::vector<std::string> role_names{"structure", "prop",    "door",      "edging",
-                                                 "sign",      "label",   "lettering", "collision",
-                                                 "blocker",   "opening", "start",     "ignore"};
+inline const std::vector<std::string> role_names{
+    "structure", "prop",    "door",    "edging", "sign", "label", "lettering",
+    "collision", "blocker", "opening", "start",  "sky",  "ignore"};
 
 inline const std::string& name_of(Role role) { return role_names[static_cast<size_t>(role)]; }
+
+/// What a part's role rests on.
+enum class Basis {
+  guessed,     ///< Nothing in the file says.
+  convention,  ///< A name, or an engine's extension.
+  declared,    ///< Extras, a pattern in snag.toml, or a plan.
+};
 
 struct Part {
   std::string name;
@@ -41,6 +49,9 @@ struct Part {
   Source source;
   Mesh mesh;
   bool solid = false;  ///< A drawn part that is also its own collider.
+  Basis basis = Basis::guessed;
+  /// For a collider: the index in Level::parts of the drawn part that it belongs to.
+  std::optional<size_t> owner;
 
   [[nodiscard]] bool drawn() const { return role < Role::collision; }
   [[nodiscard]] bool collides() const {
@@ -146,7 +157,8 @@ struct Level {
   Kinds kinds;
   Player player;
   bool open_sky = false;
-  bool walked = true;  ///< False for a table top or a showcase, which only cameras see.
+  bool sealed = false;  ///< All sky is a fault.
+  bool walked = true;   ///< False for a table top or a showcase, which only cameras see.
   std::optional<Vec3> start;
   std::optional<Ground>
       ground;  ///< Where the author said a player stands; else it is searched for.

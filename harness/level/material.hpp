@@ -13,16 +13,30 @@ namespace snag {
 /// A picture that is computed or decoded only when something needs its pixels.
 class Texture {
  public:
+  /// The least and the most alpha among some pixels; the wrong way round for none.
+  struct AlphaRange {
+    uint8_t least = 255;
+    uint8_t most = 0;
+  };
+
   /// `fingerprint` is a hash of whatever the picture is made from.
-  Texture(uint64_t fingerprint, std::function<Image()> make)
-      : fingerprint_(fingerprint), make_(std::move(make)) {}
+  Texture(uint64_t fingerprint, std::function<Image()> make,
+          std::optional<ImageHeader> header = std::nullopt)
+      : fingerprint_(fingerprint), make_(std::move(make)), header_(header) {}
   [[nodiscard]] uint64_t fingerprint() const { return fingerprint_; }
   [[nodiscard]] const Image& image() const { return image_.get(make_); }
+  /// Makes the picture only if the texture was given no header.
+  [[nodiscard]] ImageHeader header() const;
+  /// Over the pixels from `first` to `last`, both included.
+  [[nodiscard]] AlphaRange alpha_range(const glm::ivec2& first, const glm::ivec2& last) const;
 
  private:
   uint64_t fingerprint_;
   std::function<Image()> make_;
+  std::optional<ImageHeader> header_;
   Lazy<Image> image_;
+  /// Grids of ever larger square blocks of pixels, up to one that holds them all.
+  Lazy<std::vector<std::vector<AlphaRange>>> alpha_blocks_;
 };
 
 enum class Wrap { repeat, clamp, mirror };
@@ -40,6 +54,10 @@ struct SurfaceShader {
   std::vector<std::string> files;
   std::string code;
   std::string vertex_code;  ///< If not empty, defines `void place(inout Vertex v)`.
+  /// If not empty, why snag cannot take it, with the file and line. It then has no code.
+  std::string refusal;
+  bool see_through = false;  ///< It may let light through anywhere, whatever its material says.
+  bool culls_front = false;  ///< It draws the backs of faces, and not their fronts.
 
   bool operator==(const SurfaceShader&) const = default;
 };
@@ -51,7 +69,7 @@ struct Material {
   double roughness = 0.8;
   double self_light = 0;  ///< The share of its own colour that it glows with, pixel by pixel.
   double opacity = 1;
-  Alpha alpha = Alpha::opaque;  ///< Anything else hides no sky.
+  Alpha alpha = Alpha::opaque;  ///< Anything else may let the sky through: see cover.hpp.
   double cutoff = 0.5;          ///< For Alpha::masked.
   bool double_sided = false;
   std::shared_ptr<const Texture> texture;
@@ -59,6 +77,7 @@ struct Material {
   Wrap wrap_v = Wrap::repeat;
   std::optional<PaintedBand> band;
   std::optional<SurfaceShader> shader;
+  std::string lost_texture;  ///< If not empty, a file that its picture needs but that was not read.
 };
 
 }  // namespace snag

@@ -56,6 +56,7 @@ void Mesh::append(const Mesh& other) {
   append_list(uvs, base, other.uvs, added, glm::vec2(0));
   append_list(colours, base, other.colours, added, glm::vec3(1));
   append_list(grain, base, other.grain, added, glm::vec3(0));
+  append_list(alphas, base, other.alphas, added, 1.0F);
   positions.insert(positions.end(), other.positions.begin(), other.positions.end());
   for (const glm::uvec3& corners : other.triangles)
     triangles.push_back(corners + static_cast<unsigned>(base));
@@ -93,6 +94,7 @@ Mesh Mesh::subset(const std::function<bool(size_t)>& keep) const {
       if (!uvs.empty()) result.uvs.push_back(uvs[old]);
       if (!grain.empty()) result.grain.push_back(grain[old]);
       if (!colours.empty()) result.colours.push_back(colours[old]);
+      if (!alphas.empty()) result.alphas.push_back(alphas[old]);
     }
     return renumbered[old];
   };

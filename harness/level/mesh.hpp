@@ -18,6 +18,7 @@ struct Mesh {
   std::vector<glm::vec3> grain;    ///< In wood: the place in its trunk, whose axis is X.
   std::vector<glm::uvec3> triangles;
   std::vector<MaterialId> materials;
+  std::vector<float> alphas;  ///< For each vertex; multiplies the material's opacity.
 
   [[nodiscard]] size_t size() const { return triangles.size(); }
   [[nodiscard]] Triangle triangle(size_t index) const {

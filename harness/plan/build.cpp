@@ -97,6 +97,7 @@ Level build_level(const Plan& plan, const BuildOptions& options) {
     site.level.landmarks = find_landmarks(site);
   }
   for (const Damage& damage : plan.damage) do_damage(damage, site.level);
+  for (Part& part : site.level.parts) part.basis = Basis::declared;
   return std::move(site.level);
 }
 

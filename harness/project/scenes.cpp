@@ -133,7 +133,8 @@ Level load_level(const SceneFile& scene, const Config& config) {
     level.parts.push_back({.name = "opening",
                            .role = Role::opening,
                            .source = {config.file.value_or("").string()},
-                           .mesh = make_box(own, 0)});
+                           .mesh = make_box(own, 0),
+                           .basis = Basis::declared});
   }
   attach_shaders(level, config);
   level.framings.insert(level.framings.end(), config.framings.begin(), config.framings.end());

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "harness/level/cover.hpp"
 #include "harness/rays/embree.hpp"
 
 namespace snag {
@@ -28,7 +29,9 @@ struct RayScene::Context : embree::Context {
     const Face& face = faces[hit.primID];
     const bool behind = ray.dir_x * hit.Ng_x + ray.dir_y * hit.Ng_y + ray.dir_z * hit.Ng_z > 0;
     return (side == Side::either || face.two_sided || behind == (side == Side::back)) &&
-           (!*wanted || (*wanted)(face));
+           (!*wanted || (*wanted)(face)) &&
+           (!face.patchy || !is_clear_at(*face.material, face.part->mesh, face.index,
+                                         {1 - hit.u - hit.v, hit.u, hit.v}));
   }
 
   static void filter(const RTCFilterFunctionNArguments* query) {
@@ -39,22 +42,28 @@ struct RayScene::Context : embree::Context {
   }
 };
 
-RayScene::RayScene(const Level& level, const FaceFilter& wanted) {
+RayScene::RayScene(const Level& level, const FaceFilter& wanted, SeeThrough see_through) {
   std::vector<Box> bounds(level.parts.size());
   faces_ = parallel_gather<Face>(level.parts.size(), [&](size_t p, std::vector<Face>& out) {
     const Part& part = level.parts[p];
     for (uint32_t i = 0; i < part.mesh.size(); ++i) {
       const Material& material = level.materials[part.mesh.materials[i]];
-      const Face face{&part, &material, i,
-                      part.drawn() ? material.double_sided : part.role == Role::opening};
+      Face face{&part, &material, i,
+                part.drawn() ? material.double_sided : part.role == Role::opening};
       if (!wanted(face)) continue;
       const Triangle triangle = face.triangle();
       if (!triangle.has_area()) continue;
+      if (see_through == SeeThrough::passes && part.drawn()) {
+        const Cover cover = cover_of(material, part.mesh, i);
+        if (cover == Cover::clear) continue;
+        face.patchy = cover == Cover::patchy;
+      }
       out.push_back(face);
       bounds[p].add(triangle.bounds());
     }
   });
   for (const Box& box : bounds) bounds_.add(box);
+  has_patchy_ = see_through == SeeThrough::passes && std::ranges::any_of(faces_, &Face::patchy);
   embree_ = std::make_unique<Embree>(
       Embree{{embree::make_scene(device(), faces_, embree::filter_flag), rtcReleaseScene}});
   if (rtcGetDeviceError(device()) != RTC_ERROR_NONE)
@@ -94,7 +103,7 @@ std::optional<Hit> RayScene::first_hiding(const Ray& ray) const {
 }
 
 // A back-face filter would cost a quarter of the packet's speed, so the few rays that meet a back
-// face are cast again alone.
+// face, or a patchy one, are cast again alone.
 RayScene::Distances RayScene::first_shown(const Origins& origins,
                                           const glm::vec3& direction) const {
   constexpr float missed = std::numeric_limits<float>::infinity();
@@ -127,8 +136,15 @@ RayScene::Distances RayScene::first_shown(const Origins& origins,
     distances[i] = query.ray.tfar[i];
     backs += behind(i) ? 1 : 0;
   }
-  for (size_t i = 0; i < origins.count && backs > 0; ++i) {
-    if (!behind(i) || faces_[query.hit.primID[i]].two_sided) continue;
+  for (size_t i = 0; i < origins.count && (backs > 0 || has_patchy_); ++i) {
+    if (query.hit.geomID[i] == RTC_INVALID_GEOMETRY_ID) continue;
+    if (!behind(i) && !has_patchy_) continue;
+    const Face& face = faces_[query.hit.primID[i]];
+    if ((!behind(i) || face.two_sided) &&
+        (!face.patchy ||
+         !is_clear_at(*face.material, face.part->mesh, face.index,
+                      {1 - query.hit.u[i] - query.hit.v[i], query.hit.u[i], query.hit.v[i]})))
+      continue;
     const auto hit = first_shown({origins[i], direction});
     distances[i] = hit ? static_cast<float>(hit->distance_m) : missed;
   }

@@ -15,6 +15,8 @@ struct Face {
   uint32_t index = 0;  ///< In the part's mesh.
   /// It stops rays from behind too: a double-sided material, or an opening.
   bool two_sided = false;
+  /// It is see-through in places, and its scene lets rays pass there.
+  bool patchy = false;
 
   [[nodiscard]] Triangle triangle() const { return part->mesh.triangle(index); }
   /// Orders faces as their level does.
@@ -58,8 +60,13 @@ class RayScene {
   };
   using Distances = std::array<float, packet_size>;
 
+  /// Whether rays pass where a drawn face is see-through. If they do, faces that are so all over
+  /// are left out of the scene.
+  enum class SeeThrough { stops, passes };
+
   /// `level` must outlive the scene. Triangles without area are left out.
-  RayScene(const Level& level, const FaceFilter& wanted);
+  RayScene(const Level& level, const FaceFilter& wanted,
+           SeeThrough see_through = SeeThrough::stops);
   ~RayScene();
   RayScene(RayScene&&) noexcept;
   RayScene& operator=(RayScene&&) noexcept;
@@ -99,6 +106,7 @@ class RayScene {
 
   std::vector<Face> faces_;
   Box bounds_;
+  bool has_patchy_ = false;
   std::unique_ptr<Embree> embree_;
 };
 

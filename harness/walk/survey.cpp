@@ -7,10 +7,6 @@
 namespace snag {
 namespace {
 
-bool is_opaque(const Face& face) {
-  return face.part->drawn() && face.material->alpha == Alpha::opaque;
-}
-
 /// Whether a door stands between reachable floor and a room with none behind the door. A player
 /// can open it, and only its near side has eyes. A door with nothing behind it is scenery.
 bool hides_a_room(const Survey& survey, const Part& door) {
@@ -66,9 +62,11 @@ const RayScene& Survey::sight() const {
     if (opened.empty() && !level_.has(Role::opening) &&
         std::ranges::all_of(level_.materials, opaque))
       return std::nullopt;
-    return RayScene(level_, [&](const Face& face) {
-      return (is_opaque(face) && !opened.contains(face.part)) || face.part->role == Role::opening;
-    });
+    const auto screens = [&](const Face& face) {
+      return (face.part->drawn() && !opened.contains(face.part)) ||
+             face.part->role == Role::opening;
+    };
+    return RayScene(level_, screens, RayScene::SeeThrough::passes);
   });
   return own ? *own : drawn();
 }

@@ -1,0 +1,25 @@
+#pragma once
+
+// Where a drawn face hides what lies behind it. As in glTF, that is decided for each fragment, from
+// the material's opacity, the vertices' alpha and the texture's.
+
+#include "harness/level/material.hpp"
+#include "harness/level/mesh.hpp"
+
+namespace snag {
+
+enum class Cover {
+  opaque,
+  patchy,  ///< It may be see-through in places; is_clear_at says where.
+  clear,
+};
+
+/// Decodes the material's texture only if the answer hangs on it. A material whose shader may be
+/// see-through, or whose picture is lost, is taken at its word: clear all over.
+[[nodiscard]] Cover cover_of(const Material& material, const Mesh& mesh, size_t triangle);
+
+/// For the point of a patchy triangle at which its corners have these weights.
+[[nodiscard]] bool is_clear_at(const Material& material, const Mesh& mesh, size_t triangle,
+                               const Vec3& weights);
+
+}  // namespace snag
