@@ -1,5 +1,3 @@
-#include "checks/reference.hpp"
-
 #include "harness/reference/changes.hpp"
 #include "harness/testing/test.hpp"
 

@@ -3,26 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
-
-#include "harness/core/text.hpp"
 
 namespace snag {
-
-std::string printable(std::string_view text) {
-  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; }))
-    return std::string(text);
-  const std::string valid = nlohmann::json::parse(
-      nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
-  std::string result;
-  for (size_t i = 0; i < valid.size(); ++i) {
-    const bool is_c1 = valid[i] == '\xC2' && static_cast<unsigned char>(valid[i + 1]) < 0xA0;
-    const auto byte = static_cast<unsigned char>(valid[is_c1 ? ++i : i]);
-    result += is_c1 || byte < 0x20 || byte == 0x7F ? fmt::format("\\x{:02x}", byte)
-                                                   : std::string(1, valid[i]);
-  }
-  return result;
-}
 
 std::string point_text(const Point& point) {
   return fmt::format("({:.7g}, {:.7g}, {:.7g})", point[0], point[1], point[2]);
@@ -110,24 +92,6 @@ std::vector<std::pair<std::string, std::vector<const SceneResult*>>> like_findin
   std::ranges::stable_sort(sorted, std::greater{},
                            [](const auto& group) { return group.second.size(); });
   return sorted;
-}
-
-std::string toml_string(const std::string& text) {
-  std::string quoted = "\"";
-  for (const char c : printable(text))
-    quoted += c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
-  return quoted + "\"";
-}
-
-std::string shell_word(const std::string& text) {
-  const auto is_plain = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
-           std::string_view("_-./,=@+:").find(c) != std::string_view::npos;
-  };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
-  std::string quoted = "'";
-  for (const char c : text) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return quoted + "'";
 }
 
 }  // namespace snag

@@ -2,14 +2,10 @@
 
 // Wording that the reports share.
 
-#include <string_view>
-
+#include "harness/core/text.hpp"
 #include "harness/results/results.hpp"
 
 namespace snag {
-
-/// Users' text with control characters and broken UTF-8 shown as escapes, so that it stays text.
-[[nodiscard]] std::string printable(std::string_view text);
 
 [[nodiscard]] std::string point_text(const Point& point);
 /// "measured 0.26 m, limit 0.01 m".
@@ -25,9 +21,5 @@ namespace snag {
 /// New findings that are alike, with the scenes that have them; the commonest first.
 [[nodiscard]] std::vector<std::pair<std::string, std::vector<const SceneResult*>>> like_findings(
     const Results& results);
-/// In quotes, for snag.toml.
-[[nodiscard]] std::string toml_string(const std::string& text);
-/// One word for a POSIX shell.
-[[nodiscard]] std::string shell_word(const std::string& text);
 
 }  // namespace snag

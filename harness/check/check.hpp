@@ -10,6 +10,11 @@
 
 namespace snag {
 
+struct Extent {
+  double width_m = 0;
+  double length_m = 0;
+};
+
 /// Something wrong with a level, in the level's own space.
 struct Defect {
   std::string message;
@@ -27,6 +32,7 @@ struct Defect {
   std::optional<Source> source;         ///< The first part's, if absent.
   std::map<std::string, double> details;
   std::string identity;  ///< Goes into the id, where unlike defects can share a check and a place.
+  std::optional<Extent> extent;  ///< Set for a hole: the size of what is open.
 };
 
 /// A picture that a check adds to the report. It is drawn only in a run with pictures.
@@ -76,6 +82,17 @@ class Settings {
   std::vector<Setting> settings_;
 };
 
+/// What a check may know of the run, beyond its level. All is empty for a level of no project.
+struct RunContext {
+  std::string scene;            ///< What its references know it by.
+  std::string approved_folder;  ///< Where its reference is, if it has one.
+  bool needs_approval = false;  ///< The project keeps references, so the scene should have one.
+  bool same_cameras = false;    ///< Every shot is to be taken from where the reference has it.
+  std::string snapshot_folder;  ///< Where to keep what this run saw, for `snag approve`.
+  /// Draws these shots, which then make the contact sheet. Unset in a run without pictures.
+  std::function<std::vector<Image>(const std::vector<Camera>&)> shoot;
+};
+
 struct Check {
   std::string id;
   std::string summary;      ///< One line: what holds when it passes.
@@ -87,6 +104,8 @@ struct Check {
   std::vector<std::string> yields_to;
   /// Throws where it cannot run.
   Outcome (*run)(const Survey&, const Settings&) = nullptr;
+  /// In place of `run`, for a check that needs more of the run than its level.
+  Outcome (*run_in_context)(const Survey&, const Settings&, const RunContext&) = nullptr;
 };
 
 /// Thrown by a check to say that it has nothing to measure.

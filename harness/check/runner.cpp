@@ -22,13 +22,15 @@ struct Run {
 /// To six significant digits, which is more than any check resolves.
 double tidy(double value) { return std::stod(fmt::format("{:.6g}", value)); }
 
-Run run_one(const Survey& survey, const ConfiguredCheck& configured) {
+Run run_one(const Survey& survey, const ConfiguredCheck& configured, const RunContext& context) {
   const Check& check = *configured.check;
   Run run{&check, {.id = check.id, .sample_noun = check.sample_noun}};
   const auto began = std::chrono::steady_clock::now();
   try {
-    Outcome outcome =
-        configured.instead ? configured.instead() : check.run(survey, configured.settings);
+    if (!configured.failure.empty()) throw std::runtime_error("it " + configured.failure);
+    Outcome outcome = check.run != nullptr
+                          ? check.run(survey, configured.settings)
+                          : check.run_in_context(survey, configured.settings, context);
     run.result.samples = outcome.samples;
     run.result.measurements = std::move(outcome.measurements);
     run.defects = std::move(outcome.defects);
@@ -157,19 +159,19 @@ void hold_to_expectations(const Level& level, CheckResult& result) {
 void settle_status(SceneResult& scene) {
   if (scene.status == Status::fail) scene.status = Status::pass;
   for (CheckResult& check : scene.checks) {
-    if (check.status == Status::fail) check.status = Status::pass;
+    if (check.status == Status::fail)
+      check.status = check.was_skipped() ? Status::skipped : Status::pass;
     if (std::ranges::none_of(check.findings, &Finding::fails)) continue;
     check.status = Status::fail;
     if (scene.status != Status::error) scene.status = Status::fail;
-    check.reason.clear();
+    if (!check.was_skipped()) check.reason.clear();
   }
   const auto broken = std::ranges::find(scene.checks, Status::error, &CheckResult::status);
-  const auto is_skipped = [](const CheckResult& check) { return check.status == Status::skipped; };
   if (broken != scene.checks.end()) {
     scene.status = Status::error;
     scene.reason =
         fmt::format("{}: {} could not run: {}", scene.source, broken->id, broken->reason);
-  } else if (std::ranges::all_of(scene.checks, is_skipped)) {
+  } else if (std::ranges::all_of(scene.checks, &CheckResult::was_skipped)) {
     scene.status = Status::error;
     scene.reason = scene.source + ": nothing could be measured";
     if (scene.checks.size() == 1) scene.reason += ": " + scene.checks[0].reason;
@@ -210,13 +212,14 @@ Census take_census(const Level& level) {
 }
 
 Verdict run_checks(const Survey& survey, const std::vector<ConfiguredCheck>& checks,
-                   const std::function<void(const std::string&)>& starting) {
+                   const std::function<void(const std::string&)>& starting,
+                   const RunContext& context) {
   const Level& level = survey.level();
   std::vector<Run> runs;
   runs.reserve(checks.size());
   for (const ConfiguredCheck& check : checks) {
     if (starting) starting(check.check->id);
-    runs.push_back(run_one(survey, check));
+    runs.push_back(run_one(survey, check, context));
   }
   fold_shared_defects(runs);
 

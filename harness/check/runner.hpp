@@ -7,8 +7,7 @@ namespace snag {
 struct ConfiguredCheck {
   const Check* check;
   Settings settings;
-  /// If set, runs in the check's place: for a check that needs more of the run than its level.
-  std::function<Outcome()> instead;
+  std::string failure;  ///< If an earlier try crashed or hung, how. It is then not run again.
 };
 
 /// What the pictures of one check's result are made from.
@@ -26,7 +25,8 @@ struct Verdict {
 /// Runs the checks, folds findings of one defect together, and holds them against what the level
 /// expects. A check that throws is an error in the result, and the others still run.
 [[nodiscard]] Verdict run_checks(const Survey& survey, const std::vector<ConfiguredCheck>& checks,
-                                 const std::function<void(const std::string&)>& starting = {});
+                                 const std::function<void(const std::string&)>& starting = {},
+                                 const RunContext& context = {});
 
 /// Sets the status of a scene and its checks from their findings.
 void settle_status(SceneResult& scene);

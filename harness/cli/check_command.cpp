@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "harness/cli/commands.hpp"
-#include "harness/cli/run.hpp"
+#include "harness/cli/printing.hpp"
 #include "harness/core/text.hpp"
 #include "reports/phrases.hpp"
 #include "reports/reports.hpp"
@@ -15,7 +15,8 @@ namespace {
 Results check_once(const std::vector<Path>& paths, const RunOptions& options) {
   const auto previous =
       options.previous.empty() ? std::nullopt : std::optional(read_results(options.previous));
-  Results results = run_batch(batch_of(find_scenes(paths), options), options);
+  Results results =
+      run_batch(batch_of(find_scenes(paths), options), options, printer(options, Shown::all));
   if (previous) hold_against(results, *previous);
   finish_run(results, options);
   return results;

@@ -2,7 +2,7 @@
 
 // One function for each command. Each returns the exit status, or throws for status 2.
 
-#include "harness/cli/options.hpp"
+#include "harness/pipeline/options.hpp"
 
 namespace snag {
 

@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
-#include "checks/reference.hpp"
 #include "harness/check/runner.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/run.hpp"
+#include "harness/cli/printing.hpp"
 #include "harness/core/process.hpp"
 #include "harness/core/scratch.hpp"
 #include "harness/core/text.hpp"
@@ -68,7 +67,7 @@ Side side_of(const Path& path, const Path& out, RunOptions options, const Side* 
         }
         return inspect(scenes[i], own, step, failed);
       }};
-  return {out, run_batch(batch, options, true)};
+  return {out, run_batch(batch, options, printer(options, Shown::none))};
 }
 
 /// What changed between two scenes, as warnings with before and after pictures.

@@ -2,13 +2,14 @@
 
 #include <sstream>
 
+#include "checks/catalogue.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/selection.hpp"
+#include "harness/pipeline/selection.hpp"
 
 namespace snag {
 namespace {
 
-std::vector<const Check*> checks_here() { return checks_for(config_for("level")); }
+std::vector<const Check*> checks_here() { return checks_for(catalogue(), config_for("level")); }
 
 std::string default_text(const Setting& setting) {
   return setting.type == Setting::Type::list ? fmt::format("[{}]", fmt::join(setting.value, ", "))

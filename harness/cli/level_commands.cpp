@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "harness/cli/album.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/run.hpp"
 #include "harness/core/text.hpp"
 #include "harness/exporter/glb.hpp"
+#include "harness/pipeline/album.hpp"
+#include "harness/pipeline/run.hpp"
 #include "harness/render/film.hpp"
 #include "harness/results/json.hpp"
 #include "reports/phrases.hpp"

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "checks/catalogue.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/render/shader_timing.hpp"
 #include "reports/phrases.hpp"
@@ -11,7 +12,7 @@ namespace {
 
 /// Where the flags go, and what the chosen command is to do with them.
 struct Arguments {
-  RunOptions run;
+  RunOptions run{catalogue()};
   SweepOptions sweep;
   FilmOptions film;
   ReviewOptions review;

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "harness/cli/commands.hpp"
-#include "harness/cli/run.hpp"
 #include "harness/core/text.hpp"
+#include "harness/pipeline/run.hpp"
 #include "harness/project/known.hpp"
 #include "harness/reference/changes.hpp"
 #include "harness/reference/store.hpp"

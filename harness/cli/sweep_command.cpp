@@ -2,9 +2,8 @@
 
 #include <sstream>
 
-#include "checks/reference.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/run.hpp"
+#include "harness/cli/printing.hpp"
 #include "harness/core/process.hpp"
 #include "harness/plan/random_plan.hpp"
 #include "harness/plan/shrink.hpp"
@@ -135,9 +134,8 @@ int sweep_command(const SweepOptions& sweep, const RunOptions& options) {
                     fmt::format("{} {}", sweep.seeds, fmt::join(sweep.generator, " ")),
                     [&](size_t i, const StepReporter& step, const FailedSteps& failed) {
                       return check_seed(sweep, range.first + i, own, step, failed);
-                    },
-                    false};
-  Results results = run_batch(batch, own);
+                    }};
+  Results results = run_batch(batch, own, printer(options, Shown::failures));
   if (previous) hold_against(results, *previous);
   if (options.format == "text") fmt::print("\n{}", terminal_groups(results));
   return finish_run(results, options);

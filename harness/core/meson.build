@@ -1,3 +1,5 @@
+cpp.has_header('utf8.h', required: true)
+
 core = declare_dependency(
   dependencies: base,
   link_with: static_library(

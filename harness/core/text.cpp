@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fnmatch.h>
+#include <utf8.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -26,6 +27,14 @@ size_t edit_distance(std::string_view a, std::string_view b) {
     }
   }
   return row.back();
+}
+
+std::u32string code_points(std::string_view text) {
+  return utf8::utf8to32(utf8::replace_invalid(text));
+}
+
+bool is_unprintable(char32_t point) {
+  return point < 0x20 || (point >= 0x7F && point < 0xA0) || point == 0xFFFE || point == 0xFFFF;
 }
 
 }  // namespace
@@ -80,6 +89,47 @@ std::string counted(uint64_t count, std::string_view noun) {
 std::string length_text(double metres) {
   return std::abs(metres) < 0.0195 ? fmt::format("{:.2g} mm", metres * 1000)
                                    : fmt::format("{:.2f} m", metres);
+}
+
+std::vector<std::string> characters_of(std::string_view text) {
+  std::vector<std::string> characters;
+  for (const char32_t point : code_points(text)) utf8::append(point, characters.emplace_back());
+  return characters;
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  for (const char32_t point : code_points(text)) {
+    if (!is_unprintable(point))
+      utf8::append(point, result);
+    else
+      result += point < 0x100 ? fmt::format("\\x{:02x}", uint32_t{point})
+                              : fmt::format("\\u{:04x}", uint32_t{point});
+  }
+  return result;
+}
+
+std::string toml_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char32_t point : code_points(text)) {
+    if (point == '"' || point == '\\') quoted += '\\';
+    if (is_unprintable(point))
+      quoted += fmt::format("\\u{:04x}", uint32_t{point});
+    else
+      utf8::append(point, quoted);
+  }
+  return quoted + "\"";
+}
+
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view("_-./,=@+:").find(c) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  return quoted + "'";
 }
 
 uint64_t stable_hash(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }

@@ -29,6 +29,19 @@ namespace snag {
 /// A length to read at a glance: "0.26 m", or "1.5 mm" below two centimetres.
 [[nodiscard]] std::string length_text(double metres);
 
+/// The code points of UTF-8 text, each as text. What is not UTF-8 becomes U+FFFD.
+[[nodiscard]] std::vector<std::string> characters_of(std::string_view text);
+
+/// Users' text with control characters, and those that XML cannot hold, shown as escapes, so that
+/// it stays text.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// In quotes, for snag.toml.
+[[nodiscard]] std::string toml_string(std::string_view text);
+
+/// One word for a POSIX shell.
+[[nodiscard]] std::string shell_word(const std::string& text);
+
 /// The same on every machine and in every release.
 [[nodiscard]] uint64_t stable_hash(std::string_view bytes);
 

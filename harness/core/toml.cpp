@@ -54,6 +54,8 @@ Toml Toml::parse(const std::string& text, const std::string& file, const std::st
 
 Source Toml::source() const { return source_of(node_->value->source()); }
 
+int Toml::last_line() const { return static_cast<int>(node_->value->source().end.line); }
+
 void Toml::fail(const std::string& cause) const { throw InputError(source(), cause); }
 
 void Toml::expected(const std::string& what) const {

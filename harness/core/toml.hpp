@@ -25,6 +25,8 @@ class Toml {
                                   const std::string& variant = "");
 
   [[nodiscard]] Source source() const;
+  /// The line on which the value ends.
+  [[nodiscard]] int last_line() const;
   [[noreturn]] void fail(const std::string& cause) const;
 
   [[nodiscard]] double number(Range range = {}) const;

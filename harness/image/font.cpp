@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "harness/core/error.hpp"
+#include "harness/core/text.hpp"
 
 namespace snag {
 namespace {
@@ -123,9 +124,7 @@ std::string Font::missing(const std::string& text) const {
   const std::scoped_lock lock(library_mutex());
   std::string characters;
   for (const Glyph& glyph : face_->shape(text)) {
-    size_t end = glyph.cluster + 1;
-    while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) ++end;
-    if (glyph.index == 0) characters += text.substr(glyph.cluster, end - glyph.cluster);
+    if (glyph.index == 0) characters += characters_of(text.substr(glyph.cluster)).at(0);
   }
   return characters;
 }

@@ -17,16 +17,6 @@ constexpr Range height_range{1, 50};
 constexpr Range position_range{-1e4, 1e4};
 constexpr Range turn_range{-360, 360};
 
-std::vector<std::string> characters_of(const std::string& utf8) {
-  std::vector<std::string> characters;
-  for (const char byte : utf8) {
-    if ((static_cast<unsigned char>(byte) & 0xC0U) != 0x80U || characters.empty())
-      characters.emplace_back();
-    characters.back() += byte;
-  }
-  return characters;
-}
-
 /// Where the first character of the map stands. TOML drops a line break straight after the quotes.
 Source first_character(const std::string& text, Source quotes) {
   std::istringstream lines(text);

@@ -14,7 +14,9 @@ template <typename F> void fields(Source& v, F& f) { f.always("file", v.file); f
 template <typename F> void fields(Pin& v, F& f) { f.always("x", v.x); f.always("y", v.y); f.always("storey", v.storey); }
 template <typename F> void fields(Picture& v, F& f) { f.always("path", v.path); f.always("caption", v.caption); f.given("before", v.before); f.given("after", v.after); f.given("shot", v.shot); }
 template <typename F> void fields(Shard& v, F& f) { f.always("index", v.index); f.always("count", v.count); f.always("run", v.run); }
-template <typename F> void fields(WaiverUse& v, F& f) { f.always("source", v.source); f.always("reason", v.reason); f.always("used", v.used); f.always("expired", v.expired); }
+template <typename F> void fields(WaiverUse& v, F& f) { f.always("source", v.source); f.always("reason", v.reason); f.always("used", v.used); f.always("expired", v.expired); f.given("outgrown", v.outgrown); f.given("unsized", v.unsized); }
+template <typename F> void fields(FloorCoverage& v, F& f) { f.always("floor", v.floor_m2); f.always("reached", v.reached_m2); f.always("seen_from", v.seen_from_m2); }
+template <typename F> void fields(Standing& v, F& f) { f.always("checks", v.checks); f.given("coverage", v.coverage); f.always("sealed", v.sealed); }
 template <typename F> void fields(FixedFinding& v, F& f) { f.always("scene", v.scene); f.always("check", v.check); f.always("message", v.message); f.always("position", v.position); }
 template <typename F> void fields(TrendPoint& v, F& f) { f.always("date", v.date); f.always("findings", v.findings); f.always("shader_operations", v.shader_operations); }
 template <typename F> void fields(Census::Count& v, F& f) { f.always("parts", v.parts); f.always("triangles", v.triangles); }
@@ -40,6 +42,7 @@ void fields(Finding& v, F& f) {
   f.given("introduced", v.introduced);
   f.given("picture", v.picture);
   f.given("pin", v.pin);
+  f.given("of_a_skip", v.of_a_skip);
 }
 
 template <typename F>
@@ -93,6 +96,9 @@ void fields(SceneResult& v, F& f) {
   f.always("status", v.status);
   f.given("reason", v.reason);
   f.always("checks", v.checks);
+  f.given("coverage", v.coverage);
+  f.given("sealed", v.sealed);
+  f.given("accepted", v.accepted);
   f.given("census", v.census);
   f.given("start", v.start);
   f.given("sheet", v.sheet);
@@ -115,6 +121,7 @@ template <typename F>
 void fields(Results& v, F& f) {
   f.always("scenes", v.scenes);
   f.given("summaries", v.summaries);
+  f.given("explanations", v.explanations);
   f.given("folder", v.folder);
   f.given("date", v.date);
   f.given("shard", v.shard);

@@ -33,6 +33,10 @@ const char* name_of(Status status) {
   return std::array{"pass", "fail", "skipped", "error"}[static_cast<size_t>(status)];
 }
 
+bool CheckResult::was_skipped() const {
+  return status == Status::skipped || std::ranges::any_of(findings, &Finding::of_a_skip);
+}
+
 int Results::exit_status() const {
   const auto any = [&](Status status) {
     return std::ranges::any_of(scenes,

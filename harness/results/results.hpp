@@ -48,6 +48,7 @@ struct Finding {
   bool introduced = false;  ///< It was not in the earlier run that this is held against.
   std::string picture;      ///< Paths of pictures are relative to the output folder.
   std::optional<Pin> pin;
+  bool of_a_skip = false;  ///< The fault is that its check measured nothing.
 
   [[nodiscard]] bool fails() const { return severity == Severity::error && state == State::fresh; }
 };
@@ -62,6 +63,7 @@ struct Measurement {
   std::string note;
 };
 
+inline constexpr const char* reference_id = "reference";
 inline constexpr const char* extra_operations_name = "operations over the plain material";
 
 struct Picture {
@@ -83,6 +85,9 @@ struct CheckResult {
   std::vector<Finding> findings;
   std::vector<Measurement> measurements;
   std::vector<Picture> figures;
+
+  /// It measured nothing, whether or not that fails it.
+  [[nodiscard]] bool was_skipped() const;
 };
 
 /// What was read from a level's file.
@@ -115,12 +120,28 @@ struct StartResult {
   std::optional<Pin> pin;
 };
 
+/// How much of a level was looked at.
+struct FloorCoverage {
+  double floor_m2 = 0;      ///< On which the player fits.
+  double reached_m2 = 0;    ///< From the start.
+  double seen_from_m2 = 0;  ///< Over which eyes stood.
+};
+
+/// How thoroughly a scene was checked when it was accepted. Later runs are held to it.
+struct Standing {
+  std::vector<std::string> checks;  ///< Those that measured something, sorted.
+  std::optional<FloorCoverage> coverage;
+  bool sealed = false;
+};
+
 /// A waiver in snag.toml that covers a scene.
 struct WaiverUse {
   Source source;
   std::string reason;
   bool used = false;
   bool expired = false;
+  bool outgrown = false;  ///< Its finding is now worse than what was waived.
+  bool unsized = false;   ///< It names an id, but no size.
 };
 
 struct SceneResult {
@@ -145,6 +166,9 @@ struct SceneResult {
   std::map<std::string, std::string> inputs;  ///< The hash of each file that was read, by path.
   size_t order = 0;  ///< Its place in the whole run, of which this may be a shard.
   bool cached = false;
+  std::optional<FloorCoverage> coverage;
+  bool sealed = false;               ///< All sky in it is a fault.
+  std::optional<Standing> accepted;  ///< As its reference has it or, in a baseline, as that does.
 };
 
 struct Shard {
@@ -176,6 +200,8 @@ struct Results {
   std::optional<Shard> shard;
   std::vector<FixedFinding> fixed;  ///< Since an earlier run,
   std::vector<TrendPoint> trend;    ///< and then this ends with the two of them.
+
+  std::map<std::string, std::string> explanations;  ///< Beside `summaries`.
 
   /// 0: clean. 1: a new error was found. 2: something could not be checked.
   [[nodiscard]] int exit_status() const;

@@ -1,10 +1,8 @@
-#include "harness/cli/selection.hpp"
+#include "harness/pipeline/selection.hpp"
 
 #include <dlfcn.h>
 #include <fmt/format.h>
 
-#include "checks/catalogue.hpp"
-#include "checks/reference.hpp"
 #include "harness/check/plugin.hpp"
 #include "harness/core/text.hpp"
 
@@ -33,14 +31,15 @@ std::vector<Check> load_plugin(const Path& file) {
 
 }  // namespace
 
-std::vector<const Check*> checks_for(const Config& config) {
+std::vector<const Check*> checks_for(std::span<const Check> built_in, const Config& config) {
   static std::map<Path, std::vector<Check>> loaded;
   std::vector<const Check*> checks;
-  for (const Check& check : catalogue()) checks.push_back(&check);
+  for (const Check& check : built_in) checks.push_back(&check);
   for (const Path& file : config.plugins) {
     if (!loaded.contains(file)) loaded.emplace(file, load_plugin(file));
     for (const Check& check : loaded[file]) {
-      if (check.run == nullptr || std::ranges::find(checks, check.id, &Check::id) != checks.end())
+      if ((check.run == nullptr && check.run_in_context == nullptr) ||
+          std::ranges::find(checks, check.id, &Check::id) != checks.end())
         throw InputError(
             {file.string()},
             fmt::format("the check '{}' has no function, or its id is taken", check.id));
@@ -61,7 +60,7 @@ const Check& check_named(const std::vector<const Check*>& checks, const std::str
 }
 
 std::vector<ConfiguredCheck> select_checks(const Config& config, const RunOptions& options) {
-  const auto all = checks_for(config);
+  const auto all = checks_for(options.built_in, config);
   std::vector<const Check*> only;
   std::vector<const Check*> skip;
   only.reserve(options.only.size());

@@ -1,4 +1,4 @@
-#include "harness/cli/cache.hpp"
+#include "harness/pipeline/cache.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/cli/inspect.hpp"
+#include "harness/pipeline/inspect.hpp"
 
 namespace snag {
 
@@ -9,17 +9,20 @@ struct Batch {
   size_t count = 0;
   std::string identity;  ///< What all shards of the run agree on.
   std::function<SceneResult(size_t, const StepReporter&, const FailedSteps&)> inspect;
-  bool print_passes = true;
 };
 
-/// Checks this shard's share of `batch` in worker processes, holds the findings against baselines
-/// and waivers, and prints each scene as it is ready, in order, unless `quiet`.
-[[nodiscard]] Results run_batch(const Batch& batch, const RunOptions& options, bool quiet = false);
+/// Is told how a run goes.
+struct Watcher {
+  std::function<void(const SceneResult&)> ready;  ///< Each scene, in order.
+  std::function<void(size_t done, size_t total)> progress;
+};
+
+/// Checks this shard's share of `batch` in worker processes, and holds the findings against
+/// baselines and waivers.
+[[nodiscard]] Results run_batch(const Batch& batch, const RunOptions& options,
+                                const Watcher& watcher);
 
 [[nodiscard]] Batch batch_of(const std::vector<SceneFile>& scenes, const RunOptions& options);
-
-/// Writes the reports, prints the totals or the JSON, and returns the exit status.
-int finish_run(Results& results, const RunOptions& options);
 
 /// The results in a run's folder, or in the file itself.
 [[nodiscard]] Results read_results(const Path& run);
@@ -30,7 +33,6 @@ void copy_files(const SceneResult& scene, const Path& from, const Path& to);
 /// Sets up this process to check or draw, as the options ask.
 void apply_process_options(const RunOptions& options);
 
-[[nodiscard]] bool wants_colour();
 [[nodiscard]] std::string today();
 
 }  // namespace snag

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+
+#include "harness/check/check.hpp"
 #include "harness/project/scenes.hpp"
 #include "harness/render/canvas.hpp"
 
@@ -7,6 +10,7 @@ namespace snag {
 
 /// What the commands that check levels have in common.
 struct RunOptions {
+  std::span<const Check> built_in;  ///< The catalogue.
   Overrides overrides;
   std::vector<std::string> only;
   std::vector<std::string> skip;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/cli/inspect.hpp"
+#include "harness/pipeline/inspect.hpp"
 
 namespace snag {
 

@@ -1,4 +1,4 @@
-#include "harness/cli/album.hpp"
+#include "harness/pipeline/album.hpp"
 
 #include <fmt/format.h>
 

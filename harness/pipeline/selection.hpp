@@ -1,13 +1,14 @@
 #pragma once
 
 #include "harness/check/runner.hpp"
-#include "harness/cli/options.hpp"
+#include "harness/pipeline/options.hpp"
 
 namespace snag {
 
 /// The built-in checks, then those of the project's plug-ins. Throws InputError for a plug-in that
 /// cannot be loaded or is of another version.
-[[nodiscard]] std::vector<const Check*> checks_for(const Config& config);
+[[nodiscard]] std::vector<const Check*> checks_for(std::span<const Check> built_in,
+                                                   const Config& config);
 
 /// Throws InputError, with a suggestion, where there is no such check.
 [[nodiscard]] const Check& check_named(const std::vector<const Check*>& checks,

@@ -1,14 +1,12 @@
-#include "harness/cli/inspect.hpp"
+#include "harness/pipeline/inspect.hpp"
 
 #include <fmt/format.h>
 
-#include "checks/reference.hpp"
-#include "harness/cli/album.hpp"
-#include "harness/cli/selection.hpp"
+#include "harness/core/text.hpp"
 #include "harness/exporter/glb.hpp"
+#include "harness/pipeline/album.hpp"
+#include "harness/pipeline/selection.hpp"
 #include "harness/reference/store.hpp"
-#include "harness/render/tour.hpp"
-#include "reports/phrases.hpp"
 
 namespace snag {
 namespace {
@@ -17,26 +15,6 @@ std::string command_for(const SceneFile& scene, const RunOptions& options) {
   const std::string path = scene.path.string() + (scene.variant.empty() ? "" : "@" + scene.variant);
   return "snag check " + shell_word(path.starts_with('-') ? "./" + path : path) +
          verdict_flags(options);
-}
-
-/// The level's own cameras as they are now, then automatic ones as they were in `earlier`.
-std::vector<Record::Shot> shots_for(const Survey& survey, const std::optional<Snapshot>& earlier,
-                                    bool all_as_earlier) {
-  const Level& level = survey.level();
-  const size_t own = std::min(level.cameras.size(), most_own_cameras);
-  const bool has_earlier = earlier && !earlier->record.shots.empty();
-  if (has_earlier && all_as_earlier) return earlier->record.shots;
-  const bool reuse =
-      has_earlier && own == static_cast<size_t>(std::ranges::count(earlier->record.shots, false,
-                                                                   &Record::Shot::automatic));
-  std::vector<Record::Shot> shots = reuse ? earlier->record.shots : std::vector<Record::Shot>();
-  const auto cameras = reuse ? std::vector(level.cameras.begin(),
-                                           level.cameras.begin() + static_cast<std::ptrdiff_t>(own))
-                             : tour_of(survey);
-  shots.resize(std::max(shots.size(), cameras.size()));
-  for (size_t i = 0; i < cameras.size(); ++i)
-    shots[i] = {i >= own, camera_to_file(level.space, cameras[i])};
-  return shots;
 }
 
 std::string markers_glb(const Level& level, const Verdict& verdict) {
@@ -63,49 +41,18 @@ class Inspection {
         folder_(scene_folder(scene.name)),
         album_(survey_, options.out, folder_) {}
 
-  Outcome compare(const Settings& settings) {
-    const std::string key = scene_key(scene_, config_);
-    const bool is_comparison = !options_.cameras_from.empty();
-    std::optional<Snapshot> earlier;
-    std::exception_ptr damage;  // Held until there is a snapshot that can be approved in its place.
-    try {
-      earlier = is_comparison ? read_snapshot(options_.cameras_from, false)
-                              : read_snapshot(reference_folder(config_.references, key), pictures_);
-    } catch (const InputError&) {
-      damage = std::current_exception();
-    }
-    Snapshot now{record_of(survey_.level())};
-    now.record.scene = key;
-    if (pictures_) {
-      now.record.shots = shots_for(survey_, earlier, is_comparison);
-      now.record.renderer = canvas().renderer();
-      std::vector<Camera> cameras;
-      for (const Record::Shot& shot : now.record.shots)
-        cameras.push_back(camera_from_file(survey_.level().space, shot.camera));
-      const auto& frames = album_.shoot(cameras);
-      for (size_t i = 0; i < frames.size(); ++i)
-        now.exposures.emplace_back(Exposure{frames[i], id_and_depth_buffers(survey_, cameras[i])});
-    }
-    write_snapshot(now, options_.out / folder_ / "snapshot", Packing::fast);
-    snapshot_ = (folder_ / "snapshot").string();
-    if (damage) std::rethrow_exception(damage);
-    return compare_with_reference(
-        survey_.level(), settings, now, earlier,
-        !is_comparison && (earlier || has_references(config_.references)));
-  }
-
   SceneResult run(std::vector<ConfiguredCheck> checks, const StepReporter& step,
                   const FailedSteps& failed) {
     for (ConfiguredCheck& check : checks) {
-      if (check.check->id == reference_id) check.instead = [&] { return compare(check.settings); };
       if (const auto failure = failed.find(check.check->id); failure != failed.end())
-        check.instead = [cause = failure->second]() -> Outcome {
-          throw std::runtime_error("it " + cause);
-        };
+        check.failure = failure->second;
     }
-    Verdict verdict = run_checks(survey_, checks, step);
+    const Path snapshot = folder_ / "snapshot";
+    std::filesystem::remove(options_.out / snapshot / record_file);
+    Verdict verdict = run_checks(survey_, checks, step, context(snapshot));
     SceneResult& result = verdict.result;
-    result.snapshot = snapshot_;
+    if (std::filesystem::exists(options_.out / snapshot / record_file))
+      result.snapshot = snapshot.string();
     if (step) step(drawing_step);
     try {
       if (const auto failure = failed.find(drawing_step); failure != failed.end())
@@ -129,6 +76,20 @@ class Inspection {
   }
 
  private:
+  RunContext context(const Path& snapshot) {
+    const bool is_comparison = !options_.cameras_from.empty();
+    RunContext context{.scene = scene_key(scene_, config_),
+                       .same_cameras = is_comparison,
+                       .snapshot_folder = options_.out / snapshot};
+    if (options_.overrides.settings_from.empty())
+      context.approved_folder = is_comparison ? options_.cameras_from
+                                              : reference_folder(config_.references, context.scene);
+    context.needs_approval = !is_comparison && has_references(config_.references);
+    if (pictures_)
+      context.shoot = [this](const std::vector<Camera>& cameras) { return album_.shoot(cameras); };
+    return context;
+  }
+
   const SceneFile& scene_;
   const Config& config_;
   const RunOptions& options_;
@@ -136,7 +97,6 @@ class Inspection {
   Survey survey_;
   Path folder_;
   Album album_;
-  std::string snapshot_;
 };
 
 }  // namespace
@@ -172,7 +132,8 @@ SceneResult inspect(const SceneFile& scene, const RunOptions& options, const Ste
     const Level level = load_level(scene, config);
     census = take_census(level);
     for (const Expectation& expected : level.expectations)
-      std::ignore = check_named(checks_for(config), expected.check, expected.source);
+      std::ignore =
+          check_named(checks_for(options.built_in, config), expected.check, expected.source);
     if (level.wrong_units) {
       census->warnings.pop_back();
       throw InputError({level.file}, *level.wrong_units);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/cli/options.hpp"
 #include "harness/core/workers.hpp"
+#include "harness/pipeline/options.hpp"
 #include "harness/results/results.hpp"
 
 namespace snag {

@@ -1,18 +1,15 @@
-#include "harness/cli/run.hpp"
+#include "harness/pipeline/run.hpp"
 
 #include <fmt/chrono.h>
 #include <sched.h>
-#include <unistd.h>
 
 #include <sstream>
 
-#include "harness/cli/cache.hpp"
-#include "harness/cli/selection.hpp"
 #include "harness/core/text.hpp"
+#include "harness/pipeline/cache.hpp"
+#include "harness/pipeline/selection.hpp"
 #include "harness/project/known.hpp"
 #include "harness/results/json.hpp"
-#include "reports/phrases.hpp"
-#include "reports/reports.hpp"
 
 namespace snag {
 namespace {
@@ -43,26 +40,6 @@ FailedSteps steps_in(const std::string& note) {
   return steps;
 }
 
-class Progress {
- public:
-  explicit Progress(size_t total)
-      : total_(total), shown_(total > 1 && isatty(STDERR_FILENO) != 0) {}
-
-  void show(size_t done) const {
-    constexpr size_t width = 30;
-    if (shown_ && done < total_)
-      fmt::print(stderr, "\r[{:<{}}] {}/{}", std::string(width * done / total_, '#'), width, done,
-                 total_);
-  }
-  void clear() const {
-    if (shown_) fmt::print(stderr, "\r\033[K");
-  }
-
- private:
-  size_t total_;
-  bool shown_;
-};
-
 /// Applies what the scene's project knows, and notes what its checks are for.
 void settle(SceneResult& scene, const RunOptions& options, std::map<Path, Results>& baselines,
             Results& results) {
@@ -75,7 +52,7 @@ void settle(SceneResult& scene, const RunOptions& options, std::map<Path, Result
     apply_baseline(baselines[config.baseline], config, scene_key(file, config), scene);
     apply_waivers(config.waivers, results.date, scene);
     if (scene.status != Status::error) settle_status(scene);
-    for (const Check* check : checks_for(config)) {
+    for (const Check* check : checks_for(options.built_in, config)) {
       if (std::ranges::count(scene.checks, check->id, &CheckResult::id) > 0)
         results.summaries[check->id] = check->summary;
     }
@@ -86,8 +63,6 @@ void settle(SceneResult& scene, const RunOptions& options, std::map<Path, Result
 }
 
 }  // namespace
-
-bool wants_colour() { return isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr; }
 
 std::string today() { return fmt::format("{:%F}", fmt::gmtime(std::time(nullptr))); }
 
@@ -107,7 +82,7 @@ Batch batch_of(const std::vector<SceneFile>& scenes, const RunOptions& options) 
   return batch;
 }
 
-Results run_batch(const Batch& batch, const RunOptions& options, bool quiet) {
+Results run_batch(const Batch& batch, const RunOptions& options, const Watcher& watcher) {
   const auto began = std::chrono::steady_clock::now();
   Results results{.folder = options.out.string(),
                   .date = today(),
@@ -130,9 +105,8 @@ Results run_batch(const Batch& batch, const RunOptions& options, bool quiet) {
   std::map<Path, Results> baselines;
   std::vector<bool> ready(count);
   size_t done = 0;
-  size_t printed = 0;
-  const Progress progress(count);
-  progress.show(0);
+  size_t told = 0;
+  if (watcher.progress) watcher.progress(0, count);
   const auto work = [&](size_t job, const std::string& note, const StepReporter& step) {
     [[maybe_unused]] static const bool once = (apply_process_options(in_worker), true);
     try {
@@ -155,34 +129,15 @@ Results run_batch(const Batch& batch, const RunOptions& options, bool quiet) {
     scene.order = order_of(end.index);
     settle(scene, options, baselines, results);
     ready[end.index] = true;
-    progress.clear();
-    for (; printed < count && ready[printed]; ++printed) {
-      const SceneResult& next = results.scenes[printed];
-      if (quiet) continue;
-      if (options.format == "text" && (batch.print_passes || next.status != Status::pass))
-        fmt::print("{}", terminal_scene(next, wants_colour()));
-      if (options.format != "text" && next.status == Status::error)
-        fmt::print(stderr, "error: {}\n", printable(next.reason));
-      std::fflush(stdout);
+    for (; told < count && ready[told]; ++told) {
+      if (watcher.ready) watcher.ready(results.scenes[told]);
     }
-    progress.show(++done);
+    if (watcher.progress) watcher.progress(++done, count);
     return std::nullopt;
   };
   WorkerPool{workers, options.timeout_s, work, finished}.run(count);
   results.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   return results;
-}
-
-int finish_run(Results& results, const RunOptions& options) {
-  results.folder = options.out.string();
-  write_reports(results, options.out);
-  if (options.format == "json")
-    fmt::print("{}", to_json(results));
-  else
-    fmt::print("{}report: {}\n", terminal_totals(results, wants_colour()),
-               printable((options.out / "index.html").string()));
-  std::fflush(stdout);
-  return results.exit_status();
 }
 
 Results read_results(const Path& run) {

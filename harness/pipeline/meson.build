@@ -1,0 +1,8 @@
+pipeline = declare_dependency(
+  dependencies: [exporter, project, reference],
+  link_with: static_library(
+    'pipeline',
+    files('album.cpp', 'cache.cpp', 'inspect.cpp', 'run.cpp', 'selection.cpp'),
+    dependencies: [exporter, project, reference],
+  ),
+)
