@@ -64,6 +64,8 @@ snag = executable(
 subdir('ci/install')
 
 if get_option('tests')
+  subdir('harness/scorecard')
+  executable('snag-scorecard', scorecard_main, dependencies: [scorecard, dependency('CLI11')])
   subdir('harness/testing')
   foreach name, program : test_programs
     built = executable(

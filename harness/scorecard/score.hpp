@@ -1,0 +1,41 @@
+#pragma once
+
+#include "harness/scorecard/roster.hpp"
+
+namespace snag::scorecard {
+
+struct Options {
+  Path snag;
+  Path levels;
+  Path planted;  ///< Where planted copies are kept.
+  uint64_t seed = 1;
+  bool labels = true;
+  bool plantings = true;
+};
+
+/// Counts of findings, in the order of Truth.
+using Truths = std::array<int, 4>;
+/// Counts of plantings, in the order of Catch.
+using Catches = std::array<int, 4>;
+
+/// How snag did on one level.
+struct Score {
+  std::string refusal;  ///< Why it would not check the level.
+  bool start_on_floor = false;
+  Truths errors{};  ///< Of every check but `reach`.
+  Truths warnings{};
+  Truths reach{};
+  std::optional<double> reached;  ///< Shares of the floor.
+  std::optional<double> seen_from;
+  double seconds = 0;
+  Catches catches{};
+  std::map<std::string, Catches> by_kind;
+  std::map<std::string, Catches> by_setting;
+  int extra = 0;
+  std::string notes;  ///< Each thing that fell short, in full.
+};
+
+/// Runs the snag executable as a user would. Throws InputError.
+[[nodiscard]] Score score(const Entry& entry, const Options& options);
+
+}  // namespace snag::scorecard
