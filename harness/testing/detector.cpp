@@ -14,6 +14,7 @@ namespace {
 struct Tally {
   int planted = 0;
   int found = 0;
+  int sized = 0;
   int by_fan = 0;
   int extra = 0;
 };
@@ -33,8 +34,9 @@ int measure_plantings(size_t count, uint64_t first, bool with_maps) {
       const std::string what = kind + " in " + base_names[static_cast<size_t>(planting.base)];
       const bool gap = is_gap(planting.fault);
       const std::string kept = fmt::format("snag-report/planted/{}.glb", first + i);
-      if (!result.found || result.extra > 0)
-        write_file(kept, encode_glb(planting.level, {{"planted", planting.position}}));
+      const bool is_right = result.sized && result.extra == 0;
+      if (!is_right)
+        write_file(kept, encode_glb(planting.level, {{"planted", planting.truth.seen}}));
       const bool by_fan =
           planting.fault <= Fault::flipped_face && score(planting, "search = 0").found;
       out.push_back(
@@ -42,13 +44,8 @@ int measure_plantings(size_t count, uint64_t first, bool with_maps) {
                                           fmt::format("gap: {:3.0f} mm", planting.size_m * 1000),
                                           "gaps, all"}
                : std::vector{"other: " + kind},
-           {1, result.found ? 1 : 0, by_fan ? 1 : 0, result.extra},
-           result.found && result.extra == 0
-               ? ""
-               : fmt::format("{}: {} at {:.3f}, {}: {}\n{}", kept, what,
-                             fmt::join(file_point(planting.level, planting.position), " "),
-                             length_text(planting.size_m), result.found ? "extra" : "MISSED",
-                             result.notes)});
+           {1, result.found ? 1 : 0, result.sized ? 1 : 0, by_fan ? 1 : 0, result.extra},
+           is_right ? "" : kept + ": " + result.notes});
     });
   });
   std::map<std::string, Tally> table;
@@ -58,14 +55,16 @@ int measure_plantings(size_t count, uint64_t first, bool with_maps) {
     missed += 1 - tally.found;
     for (const std::string& row : rows) {
       Tally& sum = table[row];
-      sum = {sum.planted + 1, sum.found + tally.found, sum.by_fan + tally.by_fan,
-             sum.extra + tally.extra};
+      sum = {sum.planted + 1, sum.found + tally.found, sum.sized + tally.sized,
+             sum.by_fan + tally.by_fan, sum.extra + tally.extra};
     }
   }
   fmt::print(
-      "| Fault | Planted | Found | By the fan alone | Extra findings |\n|---|--:|--:|--:|--:|\n");
+      "| Fault | Planted | Found | At its size | By the fan alone | Extra findings "
+      "|\n|---|--:|--:|--:|--:|--:|\n");
   for (const auto& [row, sum] : table)
-    fmt::print("| {} | {} | {} | {} | {} |\n", row, sum.planted, sum.found, sum.by_fan, sum.extra);
+    fmt::print("| {} | {} | {} | {} | {} | {} |\n", row, sum.planted, sum.found, sum.sized,
+               sum.by_fan, sum.extra);
   return missed;
 }
 

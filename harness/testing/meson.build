@@ -1,5 +1,5 @@
 testing = declare_dependency(
-  dependencies: cli_libraries,
+  dependencies: [cli_libraries, scorecard],
   link_with: static_library('testing', files('fixtures.cpp', 'planting.cpp'), dependencies: cli_libraries),
 )
 

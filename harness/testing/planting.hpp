@@ -1,8 +1,9 @@
 #pragma once
 
-// Plants faults in sound levels, to measure how many the checks find. Each planted gap comes with
-// a witness, found by brute force: an eye that does see the void through it.
+// Plants faults in generated levels, to measure how many the checks find. The scorecard's oracle
+// proves each, and its marking says whether it was found.
 
+#include "harness/scorecard/fault.hpp"
 #include "harness/testing/fixtures.hpp"
 
 namespace snag::planting {
@@ -34,8 +35,7 @@ struct Planting {
   Fault fault;
   double size_m;
   Level level;
-  Vec3 position{0};
-  double reach_m = 0;  ///< A finding this near `position` is of the planted fault.
+  scorecard::Fault truth;
 };
 
 /// The seed picks the base, the fault and its size.
@@ -44,8 +44,9 @@ struct Planting {
 [[nodiscard]] bool is_gap(Fault fault);
 
 struct Score {
-  bool found = false;
-  int extra = 0;  ///< Errors beyond the one finding that is due.
+  bool found = false;  ///< As an error, at its place.
+  bool sized = false;  ///< And at its size.
+  int extra = 0;       ///< Findings beyond the one that is due.
   std::string notes;
 };
 
