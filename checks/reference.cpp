@@ -1,7 +1,5 @@
-#include <fmt/format.h>
-
 #include "harness/reference/changes.hpp"
-#include "harness/render/canvas.hpp"
+#include "harness/render/studio.hpp"
 #include "harness/render/tour.hpp"
 
 namespace snag {
@@ -64,15 +62,6 @@ Outcome compare_with_reference(const Level& level, const Settings& settings, con
   for (const Change& change : comparison.changes)
     outcome.defects.push_back(defect_of(level, change));
   outcome.figures = std::move(comparison.figures);
-  const std::string& then = approved->record.renderer;
-  if (!now.exposures.empty() && !then.empty() && then != now.record.renderer)
-    outcome.measurements.push_back(
-        {"renderer",
-         "shots drawn by another",
-         static_cast<double>(now.exposures.size()),
-         "",
-         {},
-         fmt::format("approved on {}, but drawn now on {}", then, now.record.renderer)});
   return outcome;
 }
 
@@ -83,6 +72,7 @@ Snapshot snapshot_of(const Survey& survey, const RunContext& context,
   if (!context.shoot) return now;
   now.record.shots = shots_for(survey, earlier, context.same_cameras);
   now.record.renderer = canvas().renderer();
+  now.record.studio = studio_edition;
   std::vector<Camera> cameras;
   for (const Record::Shot& shot : now.record.shots)
     cameras.push_back(camera_from_file(survey.level().space, shot.camera));
@@ -120,6 +110,8 @@ Check reference_check() {
               "in `references/`, and each shot against its picture and its depth buffer. Findings "
               "name the cause, such as a part that moved or a colour that changed; a picture that "
               "differs is a finding of its own only where nothing else explains it.\n\n"
+              "Where another renderer or another version of snag drew the reference, pictures that "
+              "differ are one warning. "
               "An edge that moves by less than a pixel passes, so another processor or back end "
               "does. A crack one pixel wide does not. With `--no-pictures` the record is still "
               "compared. `snag approve` accepts what a run saw.",

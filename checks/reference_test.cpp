@@ -43,6 +43,33 @@ TEST(Reference, FindingsNameTheCause) {
             "floor changed shape, winding or texture mapping\n");
 }
 
+TEST(Reference, ANewGuessAtARoleIsNoChangeButADeclaredOneIs) {
+  const auto changes = [](const std::string& old_basis, Role role, Basis basis) {
+    Level level = box_room();
+    add_box(level, "Cube", {Vec3(0), Vec3(0.5)}, Role::structure);
+    Snapshot before{record_of(level)};
+    before.record.parts.at("Cube").basis = old_basis;
+    part_named(level, "Cube").role = role;
+    part_named(level, "Cube").basis = basis;
+    return compare_snapshots(before, {record_of(level)}).changes.size();
+  };
+  EXPECT_EQ(changes("guessed", Role::prop, Basis::guessed), 0U);
+  EXPECT_EQ(changes("", Role::sky, Basis::guessed), 0U);
+  EXPECT_EQ(changes("", Role::prop, Basis::convention), 0U);
+  EXPECT_EQ(changes("", Role::prop, Basis::declared), 1U);
+  EXPECT_EQ(changes("declared", Role::prop, Basis::guessed), 1U);
+}
+
+TEST(Reference, TheOrderOfLightsIsNoChangeButTheirPlacesAre) {
+  Level level = box_room();
+  level.lights = {{.position = {1, 2, 0}}, {.position = {-1, 2, 0}}};
+  const Snapshot before{record_from_text(to_text(record_of(level)), "record.tsv")};
+  std::swap(level.lights[0], level.lights[1]);
+  EXPECT_EQ(compare_snapshots(before, {record_of(level)}).changes.size(), 0U);
+  level.lights[0].position.z += 0.1;
+  EXPECT_EQ(compare_snapshots(before, {record_of(level)}).changes.size(), 1U);
+}
+
 TEST(Reference, ACrackOnePixelWideFailsAndAShiftedEdgeOrSpecksDoNot) {
   Exposure after = two_tones(32.5);
   after.picture.fill(5, 5, 2, 2, {255, 255, 255, 255});
@@ -65,7 +92,7 @@ TEST(Reference, ADamagedOrNewerRecordIsRefusedByLine) {
                      std::ignore = record_from_text("snag-reference\t1\npart\tx\tprop\t1 2\n", "r");
                    }),
                    "r:2: this line"));
-  EXPECT_TRUE(says(refusal([] { std::ignore = record_from_text("snag-reference\t2\n", "r"); }),
+  EXPECT_TRUE(says(refusal([] { std::ignore = record_from_text("snag-reference\t3\n", "r"); }),
                    "newer snag"));
 }
 

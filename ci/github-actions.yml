@@ -71,7 +71,10 @@ jobs:
         with:
           name: snag-report
           path: snag-report
+      # This fails on a private repository without code scanning. The verdict is the merge's.
       - if: ${{ !cancelled() }}
+        continue-on-error: true
         uses: github/codeql-action/upload-sarif@v3
         with:
           sarif_file: snag-report/results.sarif
+          category: snag

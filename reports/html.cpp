@@ -45,7 +45,7 @@ Object finding_data(const Results& results, const SceneResult& scene, const Chec
       fmt::format("at {} · {}", point_text(finding.position), measure_text(finding));
   if (!finding.also_seen_by.empty()) facts += " · also seen by " + listed(finding.also_seen_by);
   if (finding.details.contains("baseline")) facts += " · worse than in the baseline";
-  const bool is_change = check.id == "reference";
+  const bool is_change = check.id == reference_id;
   const std::string accept =
       is_change
           ? approve_command(results, scene)
@@ -85,6 +85,10 @@ List census_rows(const SceneResult& scene) {
   if (const auto& start = scene.start)
     add(start->chosen ? "start, chosen" : "start",
         fmt::format("{}, reaching {:.0f} m²", point_text(start->position), start->floor_m2));
+  if (const auto& coverage = scene.coverage)
+    add("floor", fmt::format("{:.0f} m², of which {:.0f} m² is reached and {:.0f} m² looked from",
+                             coverage->floor_m2, coverage->reached_m2, coverage->seen_from_m2));
+  if (scene.sealed) add("sealed", "all sky is a fault");
   if (!scene.renderer.empty()) add("renderer", scene.renderer);
   return rows;
 }
@@ -160,6 +164,7 @@ Object scene_data(const Results& results, const SceneResult& scene, bool open) {
               {"reason", text(scene.reason)},
               {"open", open},
               {"count", text(findings.empty() ? "" : counted(findings.size(), "finding"))},
+              {"coverage", text(coverage_text(scene))},
               {"sheet", path(scene.sheet)},
               {"film", path(scene.film)},
               {"markers", path(scene.markers)},

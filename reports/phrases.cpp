@@ -31,6 +31,12 @@ std::string samples_text(const CheckResult& check) {
   return check.reason.empty() ? counted(check.samples, check.sample_noun) : check.reason;
 }
 
+std::string coverage_text(const SceneResult& scene) {
+  if (!scene.coverage || scene.coverage->floor_m2 == 0) return "";
+  return fmt::format("looked from {:.0f} of {:.0f} m² of floor", scene.coverage->seen_from_m2,
+                     scene.coverage->floor_m2);
+}
+
 std::string totals_text(const Results& results) {
   const auto scenes = [&](Status status) {
     return std::ranges::count(results.scenes, status, &SceneResult::status);
@@ -61,16 +67,25 @@ std::string totals_text(const Results& results) {
 std::vector<std::string> waiver_notes(const Results& results) {
   std::map<std::string, WaiverUse> waivers;
   for (const SceneResult& scene : results.scenes) {
-    for (const WaiverUse& use : scene.waivers)
-      waivers.try_emplace(use.source.text(), use).first->second.used |= use.used;
+    for (const WaiverUse& use : scene.waivers) {
+      WaiverUse& all = waivers.try_emplace(use.source.text(), use).first->second;
+      all.used |= use.used;
+      all.outgrown |= use.outgrown;
+    }
   }
   std::vector<std::string> notes;
   for (const auto& [place, waiver] : waivers) {
-    // Another shard may hold the finding.
-    if (waiver.expired || (!waiver.used && !results.shard))
-      notes.push_back(fmt::format(
-          "{}: the waiver \"{}\" {}", place, waiver.reason,
-          waiver.expired ? "has expired" : "is stale: it matched no finding in this run"));
+    const char* fault = nullptr;
+    if (waiver.expired)
+      fault = "has expired";
+    else if (waiver.outgrown)
+      fault = "was for a lesser finding than there is now";
+    else if (waiver.used && waiver.unsized)
+      fault = "holds at any size; run 'snag waive' again to hold it to today's";
+    else if (!waiver.used && !results.shard)  // Another shard may hold the finding.
+      fault = "is stale: it matched no finding in this run";
+    if (fault != nullptr)
+      notes.push_back(fmt::format("{}: the waiver \"{}\" {}", place, waiver.reason, fault));
   }
   return notes;
 }

@@ -14,9 +14,11 @@ namespace snag {
 [[nodiscard]] std::string value_text(const Measurement& measurement);
 /// "2,560 rays", or why the check did not run.
 [[nodiscard]] std::string samples_text(const CheckResult& check);
+/// "looked from 41 of 90 m² of floor"; empty for a scene with none.
+[[nodiscard]] std::string coverage_text(const SceneResult& scene);
 /// "3 scenes: 2 passed, 1 failed; 2 new errors, 1 warning".
 [[nodiscard]] std::string totals_text(const Results& results);
-/// Waivers that have expired, or that matched nothing: "snag.toml:12: the waiver ...".
+/// Waivers that need seeing to: "snag.toml:12: the waiver ...".
 [[nodiscard]] std::vector<std::string> waiver_notes(const Results& results);
 /// New findings that are alike, with the scenes that have them; the commonest first.
 [[nodiscard]] std::vector<std::pair<std::string, std::vector<const SceneResult*>>> like_findings(

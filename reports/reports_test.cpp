@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+
 #include "harness/testing/project.hpp"
 
 namespace snag::fixtures {
@@ -72,6 +74,44 @@ TEST(Reports, TheTerminalSpeaksAsACompilerDoesAndSarifHasTheLine) {
       says(terminal_scene(results.scenes[0], false), "a b.plan.toml:3:4: error: a hole [sky]\n"));
   EXPECT_TRUE(says(sarif_report(results), R"("uri": "a%20b.plan.toml")"));
   EXPECT_TRUE(says(sarif_report(results), R"("startLine": 3)"));
+}
+
+TEST(Reports, XmlGetsNoCharacterThatItCannotHold) {
+  Results results = sample_results(1, 1);
+  results.scenes[0].name = results.scenes[0].checks[0].findings[0].message =
+      "é\xEF\xBF\xBE\xEF\xBF\xBF\xED\xA0\x80";
+  const std::string xml = junit_report(results);
+  EXPECT_TRUE(says(xml, "é\\ufffe\\uffff"));
+  for (const char* banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF", "\xED\xA0"})
+    EXPECT_EQ(xml.find(banned), std::string::npos);
+}
+
+TEST(Reports, SarifHasWhatGitHubRequiresAndOnlyNewFindings) {
+  Results results = sample_results(1, 4);
+  auto& findings = results.scenes[0].checks[0].findings;
+  findings[2].state = State::known;
+  findings[3].source = {"./b.glb"};
+  results.summaries = {{"sky", "No holes"}, {"terse", ""}};
+  results.explanations = {{"sky", std::string(2000, 'a') + "\n\nMore."}};
+  const auto run_of = [&] { return nlohmann::json::parse(sarif_report(results)).at("runs").at(0); };
+  const auto run = run_of();
+  for (const auto& rule : run.at("tool").at("driver").at("rules")) {
+    for (const char* key : {"shortDescription", "fullDescription", "help"})
+      EXPECT_NE(rule.at(key).at("text"), "");
+    EXPECT_LE(rule.at("fullDescription").at("text").get<std::string>().size(), 1024U);
+  }
+  const auto& alerts = run.at("results");
+  ASSERT_EQ(alerts.size(), 2U);
+  EXPECT_EQ(alerts[1].at("locations").at(0).at("physicalLocation"),
+            nlohmann::json::parse(R"({"artifactLocation": {"uri": "b.glb"},
+      "region": {"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 2}})"));
+  const auto fingerprint = [](const nlohmann::json& alert) {
+    return alert.at("partialFingerprints").at("primaryLocationLineHash");
+  };
+  EXPECT_NE(fingerprint(alerts[0]), fingerprint(alerts[1]));
+  results.scenes[0].name = "named for another run";
+  findings[0].source.line += 10;
+  EXPECT_EQ(fingerprint(run_of().at("results").at(0)), fingerprint(alerts[0]));
 }
 
 TEST(Reports, ResultsReadBackWholeAndAnEarlierRunGivesNewFixedAndATrend) {

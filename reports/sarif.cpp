@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "reports/phrases.hpp"
 #include "reports/reports.hpp"
 
 namespace snag {
@@ -20,11 +21,15 @@ std::string uri_of(const std::string& path) {
   return uri;
 }
 
+/// GitHub wants a whole region, so a file without lines is marked at its first character.
 Json location_of(const Source& source) {
-  Json location = {{"physicalLocation", {{"artifactLocation", {{"uri", uri_of(source.file)}}}}}};
-  if (source.line > 0)
-    location["physicalLocation"]["region"] = {{"startLine", source.line},
-                                              {"startColumn", std::max(1, source.column)}};
+  const int line = std::max(1, source.line);
+  const int column = std::max(1, source.column);
+  const Json region = {
+      {"startLine", line}, {"startColumn", column}, {"endLine", line}, {"endColumn", column + 1}};
+  const std::string uri = uri_of(Path(source.file).lexically_normal().string());
+  Json location = {
+      {"physicalLocation", {{"artifactLocation", {{"uri", uri}}}, {"region", region}}}};
   if (!source.node.empty())
     location["logicalLocations"] = Json::array({{{"fullyQualifiedName", source.node}}});
   return location;
@@ -41,21 +46,47 @@ Json message_of(const std::string& text) {
   return {{"text", plain}};
 }
 
+/// A scene's name depends on what else was in the run, and its path does not.
+std::string fingerprint_of(const SceneResult& scene, const Finding& finding) {
+  const std::string path = Path(scene.source).lexically_normal().string();
+  return fmt::format("{:016x}:1",
+                     stable_hash(fmt::format("{}@{} {}", path, scene.variant, finding.id)));
+}
+
 Json result_of(const SceneResult& scene, const CheckResult& check, const Finding& finding) {
-  Json result = {{"ruleId", check.id},
-                 {"level", name_of(finding.severity)},
-                 {"message", message_of(finding.message)},
-                 {"locations", Json::array({location_of(finding.source)})},
-                 {"partialFingerprints", {{"snag/v1", scene.name + ":" + finding.id}}},
-                 {"properties",
-                  {{"position", finding.position},
-                   {"measured", finding.measured},
-                   {"limit", finding.limit},
-                   {"unit", finding.unit}}}};
-  if (finding.state != State::fresh)
-    result["suppressions"] =
-        Json::array({{{"kind", "external"}, {"justification", name_of(finding.state)}}});
-  return result;
+  return {{"ruleId", check.id},
+          {"level", name_of(finding.severity)},
+          {"message", message_of(fmt::format("{}. At {}; id {}.", finding.message,
+                                             point_text(finding.position), finding.id))},
+          {"locations", Json::array({location_of(finding.source)})},
+          {"partialFingerprints",
+           {{"primaryLocationLineHash", fingerprint_of(scene, finding)},
+            {"snag/v1", scene.name + ":" + finding.id}}},
+          {"properties",
+           {{"position", finding.position},
+            {"measured", finding.measured},
+            {"limit", finding.limit},
+            {"unit", finding.unit}}}};
+}
+
+/// The first paragraph of `text`, as far as GitHub takes a description.
+Json description_of(const std::string& text) {
+  constexpr size_t most_characters = 1024;
+  auto characters = characters_of(text.substr(0, text.find("\n\n")));
+  characters.resize(std::min(characters.size(), most_characters));
+  return {{"text", fmt::format("{}", fmt::join(characters, ""))}};
+}
+
+/// GitHub takes no empty text, which a plug-in or an older run may give.
+Json rule_of(const Results& results, const std::string& id, std::string summary) {
+  if (summary.empty()) summary = id;
+  const auto found = results.explanations.find(id);
+  const std::string& explanation =
+      found == results.explanations.end() || found->second.empty() ? summary : found->second;
+  return {{"id", id},
+          {"shortDescription", description_of(summary)},
+          {"fullDescription", description_of(explanation)},
+          {"help", {{"text", explanation}}}};
 }
 
 }  // namespace
@@ -63,7 +94,7 @@ Json result_of(const SceneResult& scene, const CheckResult& check, const Finding
 std::string sarif_report(const Results& results) {
   Json rules = Json::array();
   for (const auto& [id, summary] : results.summaries)
-    rules.push_back({{"id", id}, {"shortDescription", {{"text", summary}}}});
+    rules.push_back(rule_of(results, id, summary));
   Json found = Json::array();
   Json notifications = Json::array();
   for (const SceneResult& scene : results.scenes) {
@@ -73,8 +104,8 @@ std::string sarif_report(const Results& results) {
                                {"locations", Json::array({location_of({scene.source})})}});
     for (const CheckResult& check : scene.checks) {
       for (const Finding& finding : check.findings) {
-        // A faulty scene's own faults are no alerts.
-        if (finding.state != State::expected) found.push_back(result_of(scene, check, finding));
+        // GitHub ignores `suppressions`, so whatever is listed becomes an open alert.
+        if (finding.state == State::fresh) found.push_back(result_of(scene, check, finding));
       }
     }
   }

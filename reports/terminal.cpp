@@ -76,6 +76,8 @@ std::string terminal_scene(const SceneResult& scene, bool colour) {
     tally.push_back(counted(ids[Status::pass].size(), "check") + " passed");
   if (ids.contains(Status::skipped))
     tally.push_back(fmt::format("{} skipped", ids[Status::skipped].size()));
+  if (const std::string coverage = coverage_text(scene); !coverage.empty())
+    tally.push_back(coverage);
   std::string text = fmt::format(
       "{} {}  {}\n", pen(hue_of(scene.status), fmt::format("{:5}", name_of(scene.status))),
       printable(scene.name), pen.faint(printable(fmt::format("{}", fmt::join(tally, ", ")))));

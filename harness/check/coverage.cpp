@@ -18,6 +18,7 @@ FloorCoverage floor_coverage(const Survey& survey) {
     if (reached || std::ranges::any_of(regions[i].samples, faces_up))
       floor_m2 += regions[i].area_m2;
   }
+  if (survey.level().ground) floor_m2 = reached_m2;  // Its author has said what is floor.
   const auto rounded = [](double area_m2) { return std::round(area_m2 * 10) / 10; };
   return {rounded(std::max(floor_m2, seen_from_m2)), rounded(reached_m2), rounded(seen_from_m2)};
 }

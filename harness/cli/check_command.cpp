@@ -88,12 +88,15 @@ int merge_command(const std::vector<Path>& folders, const RunOptions& options) {
     if (!shards.contains(index))
       throw InputError(fmt::format("shard {}/{} is missing", index, first.count));
   }
+  for (const auto& [index, shard] : shards)
+    claim_output(options.out, report_files, scene_names(shard.second));
   Results merged;
   for (auto& [index, shard] : shards) {
     auto& [folder, results] = shard;
     for (const SceneResult& scene : results.scenes) copy_files(scene, folder, options.out);
     std::ranges::move(results.scenes, std::back_inserter(merged.scenes));
     merged.summaries.merge(results.summaries);
+    merged.explanations.merge(results.explanations);
     merged.date = results.date;
     merged.seconds = std::max(merged.seconds, results.seconds);
   }

@@ -56,17 +56,17 @@ Side side_of(const Path& path, const Path& out, RunOptions options, const Side* 
   if (!fs::is_directory(path)) scenes.resize(1);
   options.out = out;
   if (!options.only.empty()) options.only.push_back(reference_id);
-  Batch batch{
-      scenes.size(), "", [&](size_t i, const StepReporter& step, const FailedSteps& failed) {
-        RunOptions own = options;
-        own.cameras_from = out / "no cameras";
-        for (size_t s = 0; other != nullptr && s < other->results.scenes.size(); ++s) {
-          const SceneResult& twin = other->results.scenes[s];
-          if (twin.name == scenes[i].name || scenes.size() + other->results.scenes.size() == 2)
-            own.cameras_from = other->folder / twin.snapshot;
-        }
-        return inspect(scenes[i], own, step, failed);
-      }};
+  options.cameras_from = out / "no cameras";
+  Batch batch = batch_of(scenes, options);
+  batch.inspect = [&](size_t i, const StepReporter& step, const FailedSteps& failed) {
+    RunOptions own = options;
+    for (size_t s = 0; other != nullptr && s < other->results.scenes.size(); ++s) {
+      const SceneResult& twin = other->results.scenes[s];
+      if (twin.name == scenes[i].name || scenes.size() + other->results.scenes.size() == 2)
+        own.cameras_from = other->folder / twin.snapshot;
+    }
+    return inspect(scenes[i], own, step, failed);
+  };
   return {out, run_batch(batch, options, printer(options, Shown::none))};
 }
 
@@ -113,12 +113,14 @@ CheckResult changes_between(const Side& before, const SceneResult& old, const Si
 
 int compare_command(const std::string& before, const std::string& after,
                     const RunOptions& options) {
+  claim_output(options.out, report_files, {});
   const Scratch scratch;
   Side old = side_of(path_of(before, scratch.path() / "before"), scratch.path() / "before-run",
                      options, nullptr);
   const Side now = side_of(path_of(after, scratch.path() / "after"), scratch.path() / "after-run",
                            options, &old);
   Results results = now.results;
+  claim_output(options.out, report_files, scene_names(results));
   if (old.results.scenes.size() == 1 && results.scenes.size() == 1)
     old.results.scenes[0].name = results.scenes[0].name;
   const auto drop_references = [](Results& side) {

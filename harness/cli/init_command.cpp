@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "harness/check/coverage.hpp"
 #include "harness/check/runner.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/core/text.hpp"
@@ -66,7 +67,10 @@ std::string suggestions_for(const Path& file, const Path& folder) {
   if (survey.start().origin != Start::Origin::given)
     text += fmt::format("start = [{}]  # On the main floor.\n",
                         fmt::join(file_point(level, stand->position), ", "));
-  if (is_outdoors(survey)) text += "open_sky = true  # Most of its floor has no roof.\n";
+  if (is_outdoors(survey))
+    text += "open_sky = true  # Most of its floor has no roof.\n";
+  else if (is_sealed(survey))
+    text += "sealed = true  # It has no outdoors, so all sky is a fault.\n";
   return text + roles_text(level);
 }
 
@@ -74,7 +78,7 @@ std::string suggestions_for(const Path& file, const Path& folder) {
 
 int init_command(const Path& folder) {
   const Path file = folder / "snag.toml";
-  if (std::filesystem::exists(file))
+  if (std::filesystem::exists(std::filesystem::symlink_status(file)))
     throw InputError({file.string()}, "it exists already, and is left as it is");
   std::string levels;
   std::vector<std::string> excluded;
@@ -82,6 +86,7 @@ int init_command(const Path& folder) {
     if (is_plan_file(scene.path)) continue;
     const std::string path = toml_string(path_in_project({.root = folder}, scene.path));
     try {
+      if (!scene.unreadable.empty()) throw InputError(scene.unreadable);
       if (const std::string text = suggestions_for(scene.path, folder); !text.empty())
         levels += fmt::format("\n[[level]]\npath = {}\n{}", path, text);
     } catch (const InputError& error) {

@@ -61,6 +61,7 @@ int sheet_command(const std::string& scene, const RunOptions& options, const Fil
   Level level = load(file, options);
   if (level.wrong_units || level.drawn_triangles() == 0)
     throw InputError({level.file}, level.wrong_units.value_or("it draws nothing"));
+  claim_output(options.out, {sheet_page}, {file.name});
   Verdict verdict{{.name = file.name, .source = level.file, .census = take_census(level)}};
   const bool filmed = options.film || !film.turntable.empty();
   // A walk goes through doors, so they are taken as open.
@@ -83,8 +84,8 @@ int sheet_command(const std::string& scene, const RunOptions& options, const Fil
   if (filmed)
     write_film(album.studio(), frames,
                options.out / (result.film = (scene_folder(file.name) / "film.webm").string()));
-  write_file(options.out / "sheet.html", html_report({.scenes = {result}, .date = today()}));
-  for (const std::string& name : {result.sheet, result.film, std::string("sheet.html")}) {
+  write_file(options.out / sheet_page, html_report({.scenes = {result}, .date = today()}));
+  for (const std::string& name : {result.sheet, result.film, sheet_page}) {
     if (!name.empty()) fmt::print("{}\n", printable((options.out / name).string()));
   }
   return 0;

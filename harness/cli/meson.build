@@ -11,5 +11,13 @@ cli_sources = files(
 )
 cli_libraries = [checks, pipeline, reports, sight]
 
-tests += files('check_test.cpp', 'limits_test.cpp', 'plugin_test.cpp', 'review_test.cpp')
+tests += files(
+  'check_test.cpp',
+  'limits_test.cpp',
+  'plugin_test.cpp',
+  'released_test.cpp',
+  'review_test.cpp',
+  'standing_test.cpp',
+  'users_files_test.cpp',
+)
 benchmarks += files('commands_benchmark.cpp', 'peers_benchmark.cpp')

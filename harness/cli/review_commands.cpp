@@ -4,11 +4,15 @@
 
 #include "harness/cli/commands.hpp"
 #include "harness/core/text.hpp"
+#include "harness/core/update.hpp"
+#include "harness/pipeline/accepted.hpp"
 #include "harness/pipeline/run.hpp"
 #include "harness/project/known.hpp"
+#include "harness/project/waive.hpp"
 #include "harness/reference/changes.hpp"
 #include "harness/reference/store.hpp"
 #include "harness/results/json.hpp"
+#include "harness/results/standing.hpp"
 #include "reports/phrases.hpp"
 
 namespace snag {
@@ -21,13 +25,12 @@ namespace fs = std::filesystem;
 struct Reviewed {
   SceneResult result;
   Config config;
-  std::string key;
+  SceneFile file;
 };
 
 std::vector<Reviewed> scenes_to_review(const ReviewOptions& options) {
   Results results = read_results(options.from);
-  std::vector<std::string> names;
-  for (const SceneResult& scene : results.scenes) names.push_back(scene.name);
+  const auto names = scene_names(results);
   for (const std::string& wanted : options.scenes) {
     if (std::ranges::count(names, wanted) == 0)
       throw InputError({options.from.string()}, fmt::format("the run has no scene '{}'; {}", wanted,
@@ -46,22 +49,20 @@ std::vector<Reviewed> scenes_to_review(const ReviewOptions& options) {
       throw InputError(
           {scene.source},
           "there is no such level; run this from the folder that the check was run from");
-    Config config = config_for(file.path, {}, file.variant);
-    std::string key = scene_key(file, config);
-    scenes.push_back({std::move(scene), std::move(config), std::move(key)});
+    scenes.push_back({std::move(scene), config_for(file.path, {}, file.variant), file});
   }
   return scenes;
 }
 
 /// The reference once the run's snapshot is accepted, whole or for one shot.
-Snapshot approved(const ReviewOptions& options, const Reviewed& scene,
+Snapshot approved(const ReviewOptions& options, const Reviewed& scene, const std::string& key,
                   const std::optional<Snapshot>& old) {
   auto seen = read_snapshot(
       named_file(options.from / "results.json", scene.result.snapshot, options.from), true);
   if (!seen)
     throw InputError({options.from.string()},
                      fmt::format("the snapshot of '{}' is missing", scene.result.name));
-  seen->record.scene = scene.key;
+  seen->record.scene = key;
   if (options.shot > 0) {
     const size_t shot = options.shot - 1;
     if (!old || shot >= std::min(old->exposures.size(), seen->exposures.size()))
@@ -72,9 +73,13 @@ Snapshot approved(const ReviewOptions& options, const Reviewed& scene,
     mixed.exposures[shot] = seen->exposures[shot];
     return mixed;
   }
+  Standing standing = standing_of(scene.result, old ? old->record.standing : std::nullopt);
+  std::erase(standing.checks, reference_id);
+  seen->record.standing = standing;
   if (old && seen->exposures.empty()) {  // A run without pictures leaves the approved ones be.
     seen->record.shots = old->record.shots;
     seen->record.renderer = old->record.renderer;
+    seen->record.studio = old->record.studio;
     seen->exposures = old->exposures;
   }
   return *seen;
@@ -91,7 +96,10 @@ std::optional<Snapshot> stored(const Path& folder) {
 
 void prune(const std::vector<Reviewed>& scenes) {
   std::set<std::pair<Path, Path>> projects;
-  for (const Reviewed& scene : scenes) projects.emplace(scene.config.root, scene.config.references);
+  for (const Reviewed& scene : scenes) {
+    const Home home = reference_home(scene.file, scene.config);
+    projects.insert({{home.root, home.store}, {scene.config.root, scene.config.references}});
+  }
   for (const auto& [root, references] : projects) {
     for (const Path& folder : stored_references(references)) {
       const auto snapshot = read_snapshot(folder, false);
@@ -108,7 +116,7 @@ int approve_command(const ReviewOptions& options) {
   if (options.shot > 0 && options.scenes.size() != 1) throw InputError("--shot needs one --scene");
   const auto scenes = scenes_to_review(options);
   std::vector<Path> folders;
-  std::vector<const Reviewed*> changed;
+  std::vector<std::pair<const Reviewed*, std::string>> changed;
   std::string summary;
   for (const Reviewed& scene : scenes) {
     if (scene.result.snapshot.empty()) {
@@ -116,40 +124,50 @@ int approve_command(const ReviewOptions& options) {
                              printable(scene.result.name));
       continue;
     }
-    const Path folder = reference_folder(scene.config.references, scene.key);
+    const Home home = reference_home(scene.file, scene.config);
+    const Path folder = reference_folder(home.store, home.key);
     const auto old = stored(folder);
-    const Comparison comparison =
-        old ? compare_snapshots(*old, approved(options, scene, old)) : Comparison();
-    if (old && comparison.changes.empty()) continue;
+    const Snapshot seen = approved(options, scene, home.key, old);
+    const Comparison comparison = old ? compare_snapshots(*old, seen) : Comparison();
+    if (old && comparison.changes.empty() && preamble_of(old->record) == preamble_of(seen.record))
+      continue;
     summary += fmt::format("{}: {}\n", old ? "updated" : "added", printable(folder.string()));
     for (const Change& change : comparison.changes)
       summary += "    " + printable(change.message) + "\n";
     if (old && !old->exposures.empty() && scene.result.sheet.empty())
       summary += "    its pictures are as they were: check with pictures, and approve those too\n";
     folders.push_back(folder);
-    changed.push_back(&scene);
+    changed.emplace_back(&scene, home.key);
   }
-  store_references(folders,
-                   [&](size_t i) { return approved(options, *changed[i], stored(folders[i])); });
+  const FolderLock lock(".");  // Two approvals at once would share their drafts.
+  store_references(folders, [&](size_t i) {
+    return approved(options, *changed[i].first, changed[i].second, stored(folders[i]));
+  });
   fmt::print("{}{} changed\n", summary, counted(folders.size(), "reference"));
   if (options.prune) prune(scenes);
   return 0;
 }
 
 int baseline_command(const ReviewOptions& options) {
-  std::map<Path, Results> baselines;
-  for (const Reviewed& scene : scenes_to_review(options)) {
-    if (!baselines.contains(scene.config.baseline))
-      baselines.emplace(scene.config.baseline, read_baseline(scene.config.baseline));
-    put_in_baseline(baselines[scene.config.baseline], scene.key, scene.result);
+  const auto scenes = scenes_to_review(options);
+  Baselines baselines;
+  std::map<Path, std::map<std::string, const SceneResult*>> by_file;
+  for (const Reviewed& scene : scenes) {
+    const Home home = baselines.home_of(scene.file, scene.config);
+    by_file[home.store.lexically_normal()][home.key] = &scene.result;
   }
-  for (const auto& [file, baseline] : baselines) {
+  for (const auto& file : by_file) {
+    const std::string name = file.first.string();
     size_t count = 0;
-    for (const SceneResult& scene : baseline.scenes) {
-      for (const CheckResult& check : scene.checks) count += check.findings.size();
-    }
-    write_file(file, to_json(baseline));
-    fmt::print("{} now holds {}\n", printable(file.string()), counted(count, "known finding"));
+    update_file(file.first, [&](const std::optional<std::string>& text) {
+      Results baseline = text ? results_from_json(*text, name) : Results();
+      for (const auto& [key, scene] : file.second) put_in_baseline(baseline, key, *scene);
+      for (const SceneResult& scene : baseline.scenes) {
+        for (const CheckResult& check : scene.checks) count += check.findings.size();
+      }
+      return to_json(baseline);
+    });
+    fmt::print("{} now holds {}\n", printable(name), counted(count, "known finding"));
   }
   return 0;
 }
@@ -157,17 +175,16 @@ int baseline_command(const ReviewOptions& options) {
 int waive_command(const ReviewOptions& options) {
   for (const Reviewed& scene : scenes_to_review(options)) {
     for (const CheckResult& check : scene.result.checks) {
-      if (std::ranges::count(check.findings, options.id, &Finding::id) == 0) continue;
+      const auto finding = std::ranges::find(check.findings, options.id, &Finding::id);
+      if (finding == check.findings.end()) continue;
       const Path file = scene.config.root / "snag.toml";
-      std::string text = (scene.config.file ? read_file(file) : "format = 1\n") +
-                         fmt::format("\n[[waive]]\npath = {}\ncheck = {}\nid = {}\nreason = {}\n",
-                                     toml_string(scene.key), toml_string(check.id),
-                                     toml_string(options.id), toml_string(options.reason));
-      if (!options.expires.empty())
-        text += fmt::format("expires = {}\n", printable(options.expires));
-      std::ignore = read_waiver(Toml::parse(text, file.string()).list("waive").back());
-      write_file(file, text);
-      fmt::print("waived {} in {}\n", printable(options.id), printable(file.string()));
+      const NewWaiver waiver{scene_key(scene.file, scene.config), check.id, *finding,
+                             options.reason, options.expires};
+      const bool changed = update_file(file, [&](const std::optional<std::string>& text) {
+        return with_waiver(text.value_or("format = 1\n"), file.string(), waiver);
+      });
+      fmt::print("{}waived {} in {}\n", changed ? "" : "already ", printable(options.id),
+                 printable(file.string()));
       return 0;
     }
   }

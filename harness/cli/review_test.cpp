@@ -21,7 +21,8 @@ TEST(Approve, ReferencesHoldOnOtherProcessorsBackEndsAndThreadCounts) {
   EXPECT_FALSE(project.has("references"));
   EXPECT_TRUE(says(project.expect(0, "mv snag-report .download && snag approve --from .download"),
                    "added: ./references/a.plan.toml.ref"));
-  for (const char* run : {"GALLIUM_OVERRIDE_CPU_CAPS=sse4.1 snag check .",
+  for (const char* run : {"SNAG_EMBREE_ISA=sse2 GALLIUM_OVERRIDE_CPU_CAPS=sse2 snag check .",
+                          "SNAG_EMBREE_ISA=sse4.2 GALLIUM_OVERRIDE_CPU_CAPS=sse4.1 snag check .",
                           "snag check . --renderer egl", "snag check . --jobs 1"}) {
     project.expect(0, run + std::string(" --only reference"));
     EXPECT_EQ(project.results().scenes.at(0).checks.at(0).status, Status::pass);

@@ -31,6 +31,8 @@ std::pair<uint64_t, size_t> seed_range(const std::string& text) {
   return {std::stoull(ends[0]), std::stoull(ends[1]) - std::stoull(ends[0]) + 1};
 }
 
+std::string seed_name(uint64_t seed) { return fmt::format("seed-{}", seed); }
+
 std::string filled(std::string word, const std::string& name, const std::string& value) {
   for (size_t at = word.find(name); at != std::string::npos;
        at = word.find(name, at + value.size()))
@@ -81,7 +83,7 @@ void shrink(const SceneFile& scene, RunOptions options, const StepReporter& step
 
 SceneResult check_seed(const SweepOptions& sweep, uint64_t seed, const RunOptions& options,
                        const StepReporter& step, const FailedSteps& failed) {
-  const std::string name = fmt::format("seed-{}", seed);
+  const std::string name = seed_name(seed);
   const SceneFile scene{options.out / scene_folder(name) / fmt::format("{}.{}", name, sweep.ending),
                         name};
   std::string command = fmt::format("snag sweep --seeds {0}..{0}", seed);
@@ -130,7 +132,9 @@ int sweep_command(const SweepOptions& sweep, const RunOptions& options) {
   RunOptions own = options;
   own.skip.push_back(reference_id);
   own.overrides.settings_from = "sweep";
-  const Batch batch{range.second,
+  std::vector<std::string> names(range.second);
+  for (size_t i = 0; i < names.size(); ++i) names[i] = seed_name(range.first + i);
+  const Batch batch{std::move(names),
                     fmt::format("{} {}", sweep.seeds, fmt::join(sweep.generator, " ")),
                     [&](size_t i, const StepReporter& step, const FailedSteps& failed) {
                       return check_seed(sweep, range.first + i, own, step, failed);

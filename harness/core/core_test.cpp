@@ -38,6 +38,29 @@ TEST(Text, NamesSplitIntoWordsAndMisspellingsGetASuggestion) {
   EXPECT_EQ(suggestion("x", {"theme", "square"}), "expected theme or square");
 }
 
+TEST(Text, SplitsIntoCodePoints) {
+  EXPECT_EQ(characters_of("a\u00e9\U0001F600\xff"),
+            (std::vector<std::string>{"a", "\u00e9", "\U0001F600", "\ufffd"}));
+}
+
+TEST(Layers, TheLinterRefusesAnIncludeThatPointsBackwards) {
+  const Project project;
+  project.write("meson.build", "subdir('harness')\nsubdir('checks')\nsubdir('reports')\n");
+  project.write("harness/meson.build", "subdir('core')\nsubdir('results')\nsubdir('level')\n");
+  const auto verdict = [&](const std::string& file, const std::string& header) {
+    project.write(file, "#include \"" + header + "\"\n");
+    return project
+        .run("'" + source_folder().string() + "/ci/layers' .; s=$?; rm " + file + "; exit $s")
+        .status;
+  };
+  EXPECT_EQ(verdict("harness/level/gl/a.cpp", "harness/core/a.hpp"), 0);
+  EXPECT_EQ(verdict("harness/core/a_test.cpp", "harness/level/a.hpp"), 0);
+  EXPECT_EQ(verdict("harness/core/a.hpp", "harness/level/a.hpp"), 1);
+  EXPECT_EQ(verdict("harness/level/a.cpp", "checks/a.hpp"), 1);
+  EXPECT_EQ(verdict("reports/a.cpp", "harness/level/a.hpp"), 1);
+  EXPECT_EQ(verdict("harness/unlisted/a.cpp", "harness/core/a.hpp"), 1);
+}
+
 TEST(Files, ALevelCannotNameAUrlOrAFileOutsideItsProject) {
   const Project project;
   const Path level = project.write("game/levels/a.gltf", "");

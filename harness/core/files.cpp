@@ -95,6 +95,10 @@ Path named_file(const Path& from, std::string name, const Path& project) {
     throw InputError(fmt::format("'{}' is a URL, and snag opens only files", name));
   std::ranges::replace(name, '\\', '/');
   Path path = (from.parent_path() / name).lexically_normal();
+  // A folder that is linked into the project brings its own files with it.
+  if (const Path beside = fs::relative(fs::absolute(path), fs::absolute(from).parent_path());
+      !beside.empty() && *beside.begin() != "..")
+    return path;
   const Path root = fs::weakly_canonical(fs::absolute(project.empty() ? "." : project));
   const Path inside = fs::weakly_canonical(fs::absolute(path)).lexically_relative(root);
   if (inside.empty() || *inside.begin() == "..")

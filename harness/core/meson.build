@@ -4,7 +4,7 @@ core = declare_dependency(
   dependencies: base,
   link_with: static_library(
     'core',
-    files('files.cpp', 'groups.cpp', 'parallel.cpp', 'process.cpp', 'text.cpp', 'toml.cpp', 'triangle.cpp', 'workers.cpp'),
+    files('files.cpp', 'groups.cpp', 'parallel.cpp', 'process.cpp', 'text.cpp', 'toml.cpp', 'triangle.cpp', 'update.cpp', 'workers.cpp'),
     dependencies: [base, dependency('libxxhash'), dependency('tbb'), dependency('tomlplusplus')],
   ),
 )

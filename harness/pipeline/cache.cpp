@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/core/text.hpp"
+#include "harness/pipeline/accepted.hpp"
 #include "harness/reference/store.hpp"
 #include "harness/results/json.hpp"
 
@@ -16,13 +17,13 @@ namespace fs = std::filesystem;
 /// Everything but the files that were read.
 std::string key_of(const SceneFile& scene, const RunOptions& options) {
   const Config config = config_for(scene.path, options.overrides, scene.variant);
-  const Path reference =
-      reference_folder(config.references, scene_key(scene, config)) / record_file;
-  std::string key =
-      fmt::format("{}|{}|{}|{}|{}|{} {} {}|{} {}", fs::current_path().string(), scene.path.string(),
-                  scene.variant, config.file.value_or("").string(), verdict_flags(options),
-                  options.pictures, options.markers, static_cast<int>(options.backend),
-                  fs::exists(reference), has_references(config.references));
+  const Home home = reference_home(scene, config);
+  const Path reference = reference_folder(home.store, home.key) / record_file;
+  std::string key = fmt::format(
+      "{}|{}|{}|{}|{}|{} {} {}|{} {} {} {}", fs::current_path().string(), scene.path.string(),
+      scene.variant, config.file.value_or("").string(), verdict_flags(options), options.pictures,
+      options.markers, static_cast<int>(options.backend), reference.string(), fs::exists(reference),
+      has_references(home.store), is_sealed_in_baseline(scene, config));
   for (const Path& plugin : config.plugins) key += file_hash(plugin);
   // The loader's cache is rewritten whenever a library, such as Mesa, is installed.
   const Path program = fs::read_symlink("/proc/self/exe");
@@ -32,7 +33,8 @@ std::string key_of(const SceneFile& scene, const RunOptions& options) {
     key += fmt::format("|{}", fs::last_write_time(file, absent).time_since_epoch().count());
   }
   for (char** variable = environ; *variable != nullptr; ++variable) {
-    if (matches_any({"GALLIUM_*", "LP_*", "MESA_*", "LIBGL_*", "LD_*"}, *variable))
+    if (matches_any({"GALLI*", "LP_*", "MESA_*", "LIBGL_*", "LD_*", "SNAG_*", "GLIBC_*"},
+                    *variable))
       key += *variable;
   }
   return fmt::format("{:016x}", stable_hash(key));

@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "harness/check/coverage.hpp"
 #include "harness/core/text.hpp"
 #include "harness/exporter/glb.hpp"
+#include "harness/pipeline/accepted.hpp"
 #include "harness/pipeline/album.hpp"
 #include "harness/pipeline/selection.hpp"
 #include "harness/reference/store.hpp"
+#include "harness/results/standing.hpp"
 
 namespace snag {
 namespace {
@@ -31,10 +34,9 @@ std::string markers_glb(const Level& level, const Verdict& verdict) {
 /// One scene, from its loaded level to its result.
 class Inspection {
  public:
-  Inspection(const SceneFile& scene, const Config& config, const Level& level,
+  Inspection(const SceneFile& scene, std::optional<Home> home, const Level& level,
              const RunOptions& options, bool pictures)
-      : scene_(scene),
-        config_(config),
+      : home_(std::move(home)),
         options_(options),
         pictures_(pictures),
         survey_(level),
@@ -58,6 +60,8 @@ class Inspection {
       if (const auto failure = failed.find(drawing_step); failure != failed.end())
         throw std::runtime_error("the renderer " + failure->second);
       const Level& level = survey_.level();
+      result.coverage = floor_coverage(survey_);
+      result.sealed = is_sealed(survey_);
       if (!survey_.ground().spots.empty()) {
         const bool chosen = !level.ground && survey_.start().origin != Start::Origin::given;
         result.start = {file_point(level, album_.start()), chosen,
@@ -77,21 +81,20 @@ class Inspection {
 
  private:
   RunContext context(const Path& snapshot) {
-    const bool is_comparison = !options_.cameras_from.empty();
-    RunContext context{.scene = scene_key(scene_, config_),
-                       .same_cameras = is_comparison,
+    RunContext context{.approved_folder = options_.cameras_from,
+                       .same_cameras = !options_.cameras_from.empty(),
                        .snapshot_folder = options_.out / snapshot};
-    if (options_.overrides.settings_from.empty())
-      context.approved_folder = is_comparison ? options_.cameras_from
-                                              : reference_folder(config_.references, context.scene);
-    context.needs_approval = !is_comparison && has_references(config_.references);
+    if (home_) {
+      context.scene = home_->key;
+      context.approved_folder = reference_folder(home_->store, home_->key);
+      context.needs_approval = has_references(home_->store);
+    }
     if (pictures_)
       context.shoot = [this](const std::vector<Camera>& cameras) { return album_.shoot(cameras); };
     return context;
   }
 
-  const SceneFile& scene_;
-  const Config& config_;
+  std::optional<Home> home_;  ///< Of its reference.
   const RunOptions& options_;
   bool pictures_;
   Survey survey_;
@@ -116,8 +119,6 @@ std::string verdict_flags(const RunOptions& options) {
   return flags;
 }
 
-Path scene_folder(const std::string& name) { return Path("scenes") / folder_name(name); }
-
 SceneResult inspect(const SceneFile& scene, const RunOptions& options, const StepReporter& step,
                     const FailedSteps& failed) {
   SceneResult result;
@@ -129,7 +130,15 @@ SceneResult inspect(const SceneFile& scene, const RunOptions& options, const Ste
       throw InputError({scene.path.string()}, "reading it " + failure->second);
     const Config config = config_for(scene.path, options.overrides, scene.variant);
     auto checks = select_checks(config, options);
-    const Level level = load_level(scene, config);
+    const auto required = required_checks(config, options);
+    Level level = load_level(scene, config);
+    // A generated level is of no project, and a comparison has its other side for a reference.
+    const bool is_kept = options.overrides.settings_from.empty() && options.cameras_from.empty();
+    const auto home = is_kept ? std::optional(reference_home(scene, config)) : std::nullopt;
+    const auto approved = home ? approved_standing(*home) : std::nullopt;
+    if (is_kept && !config.sealed && !level.open_sky)
+      level.sealed =
+          level.sealed || (approved && approved->sealed) || is_sealed_in_baseline(scene, config);
     census = take_census(level);
     for (const Expectation& expected : level.expectations)
       std::ignore =
@@ -138,9 +147,12 @@ SceneResult inspect(const SceneFile& scene, const RunOptions& options, const Ste
       census->warnings.pop_back();
       throw InputError({level.file}, *level.wrong_units);
     }
-    result = Inspection(scene, config, level, options,
-                        options.pictures && !failed.contains(drawing_step))
-                 .run(std::move(checks), step, failed);
+    result =
+        Inspection(scene, home, level, options, options.pictures && !failed.contains(drawing_step))
+            .run(std::move(checks), step, failed);
+    if (!is_left_out(reference_id, config, options)) result.accepted = approved;
+    hold_to_required(required, result);
+    if (result.status != Status::error) settle_status(result);
   } catch (const std::exception& error) {
     const bool names_a_file = dynamic_cast<const InputError*>(&error) != nullptr;
     result = {.status = Status::error,

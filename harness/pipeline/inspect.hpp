@@ -2,6 +2,7 @@
 
 #include "harness/core/workers.hpp"
 #include "harness/pipeline/options.hpp"
+#include "harness/project/output.hpp"
 #include "harness/results/results.hpp"
 
 namespace snag {
@@ -16,9 +17,6 @@ inline const std::string drawing_step = "drawing it";
 /// error in the result. Its findings are not yet held against the baseline or waivers.
 [[nodiscard]] SceneResult inspect(const SceneFile& scene, const RunOptions& options,
                                   const StepReporter& step = {}, const FailedSteps& failed = {});
-
-/// Where a scene's files go, from the output folder.
-[[nodiscard]] Path scene_folder(const std::string& name);
 
 /// The flags that bear on a verdict, as they would be typed, each after a space.
 [[nodiscard]] std::string verdict_flags(const RunOptions& options);

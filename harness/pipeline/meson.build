@@ -2,7 +2,7 @@ pipeline = declare_dependency(
   dependencies: [exporter, project, reference],
   link_with: static_library(
     'pipeline',
-    files('album.cpp', 'cache.cpp', 'inspect.cpp', 'run.cpp', 'selection.cpp'),
+    files('accepted.cpp', 'album.cpp', 'cache.cpp', 'inspect.cpp', 'run.cpp', 'selection.cpp'),
     dependencies: [exporter, project, reference],
   ),
 )

@@ -10,6 +10,7 @@
 #include "harness/pipeline/selection.hpp"
 #include "harness/project/known.hpp"
 #include "harness/results/json.hpp"
+#include "harness/results/standing.hpp"
 
 namespace snag {
 namespace {
@@ -41,21 +42,22 @@ FailedSteps steps_in(const std::string& note) {
 }
 
 /// Applies what the scene's project knows, and notes what its checks are for.
-void settle(SceneResult& scene, const RunOptions& options, std::map<Path, Results>& baselines,
-            Results& results) {
+void settle(SceneResult& scene, const RunOptions& options, Baselines& baselines, Results& results) {
   if (scene.checks.empty()) return;
   try {
     const SceneFile file{scene.source, scene.name, scene.variant};
     const Config config = config_for(file.path, options.overrides, file.variant);
-    if (!baselines.contains(config.baseline))
-      baselines.emplace(config.baseline, read_baseline(config.baseline));
-    apply_baseline(baselines[config.baseline], config, scene_key(file, config), scene);
+    const auto standing = baselines.apply(baselines.home_of(file, config), config, scene);
+    // In a comparison, the other side is what a scene is held to.
+    hold_to_standing(options.cameras_from.empty() ? standing : std::nullopt, scene);
     apply_waivers(config.waivers, results.date, scene);
     if (scene.status != Status::error) settle_status(scene);
     for (const Check* check : checks_for(options.built_in, config)) {
-      if (std::ranges::count(scene.checks, check->id, &CheckResult::id) > 0)
-        results.summaries[check->id] = check->summary;
+      if (std::ranges::count(scene.checks, check->id, &CheckResult::id) == 0) continue;
+      results.summaries[check->id] = check->summary;
+      results.explanations[check->id] = check->explanation;
     }
+    if (scene.checks.back().id == coverage_id) results.summaries[coverage_id] = coverage_summary;
   } catch (const InputError& error) {
     scene.status = Status::error;
     scene.reason = error.what();
@@ -74,8 +76,11 @@ void apply_process_options(const RunOptions& options) {
 }
 
 Batch batch_of(const std::vector<SceneFile>& scenes, const RunOptions& options) {
-  Batch batch{scenes.size()};
-  for (const SceneFile& scene : scenes) batch.identity += scene.name + "\n";
+  Batch batch;
+  for (const SceneFile& scene : scenes) {
+    batch.names.push_back(scene.name);
+    batch.identity += scene.name + "\n";
+  }
   batch.inspect = [scenes, options](size_t i, const StepReporter& step, const FailedSteps& failed) {
     return inspect_or_recall(scenes[i], options, step, failed);
   };
@@ -87,12 +92,12 @@ Results run_batch(const Batch& batch, const RunOptions& options, const Watcher& 
   Results results{.folder = options.out.string(),
                   .date = today(),
                   .shard = shard_of(options.shard, batch.identity + verdict_flags(options))};
-  std::error_code error;
-  if (std::filesystem::create_directories(options.out, error); error)
-    throw InputError({options.out.string()}, "cannot write to it: " + error.message());
   const Shard shard = results.shard.value_or(Shard());
-  const size_t count = (batch.count + shard.count - shard.index) / shard.count;
+  const size_t count = (batch.names.size() + shard.count - shard.index) / shard.count;
   const auto order_of = [&](size_t job) { return job * shard.count + shard.index - 1; };
+  std::vector<std::string> names(count);
+  for (size_t job = 0; job < count; ++job) names[job] = batch.names[order_of(job)];
+  claim_output(options.out, report_files, names);
   results.scenes.resize(count);
 
   // Many scenes get a core each; a few share them all.
@@ -102,7 +107,7 @@ Results run_batch(const Batch& batch, const RunOptions& options, const Watcher& 
   if (count >= 4 * jobs) in_worker.jobs = 1;
 
   std::map<size_t, std::string> notes;
-  std::map<Path, Results> baselines;
+  Baselines baselines;
   std::vector<bool> ready(count);
   size_t done = 0;
   size_t told = 0;
@@ -122,9 +127,8 @@ Results run_batch(const Batch& batch, const RunOptions& options, const Watcher& 
     } else if (!steps_in(notes[end.index]).contains(end.step)) {
       return notes[end.index] += end.step + "\n" + end.failure + "\n";
     } else {
-      scene = {.name = fmt::format("scene {}", order_of(end.index) + 1),
-               .status = Status::error,
-               .reason = "its worker " + end.failure};
+      scene = {
+          .name = names[end.index], .status = Status::error, .reason = "its worker " + end.failure};
     }
     scene.order = order_of(end.index);
     settle(scene, options, baselines, results);
@@ -145,12 +149,23 @@ Results read_results(const Path& run) {
   return results_from_json(read_file(file), file.string());
 }
 
+std::vector<std::string> scene_names(const Results& results) {
+  std::vector<std::string> names;
+  names.reserve(results.scenes.size());
+  for (const SceneResult& scene : results.scenes) names.push_back(scene.name);
+  return names;
+}
+
 void copy_files(const SceneResult& scene, const Path& from, const Path& to) {
   namespace fs = std::filesystem;
   if (fs::exists(to) && fs::equivalent(from, to)) return;
   for (const std::string& name : files_of(scene)) {
     const Path source = named_file(from / "results.json", name, from);
     const Path target = named_file(to / "results.json", name, to);
+    if (!Path(name).lexically_normal().string().starts_with(scene_folder(scene.name).string() +
+                                                            "/"))
+      throw InputError({(from / "results.json").string()},
+                       fmt::format("'{}' is not in the folder of its scene", name));
     fs::create_directories(target.parent_path());
     fs::copy(source, target,
              fs::copy_options::recursive | fs::copy_options::overwrite_existing |

@@ -6,7 +6,7 @@ namespace snag {
 
 /// The scenes of a run, and how each is checked.
 struct Batch {
-  size_t count = 0;
+  std::vector<std::string> names;
   std::string identity;  ///< What all shards of the run agree on.
   std::function<SceneResult(size_t, const StepReporter&, const FailedSteps&)> inspect;
 };
@@ -27,7 +27,10 @@ struct Watcher {
 /// The results in a run's folder, or in the file itself.
 [[nodiscard]] Results read_results(const Path& run);
 
-/// Copies the files that `scene` names from one run's folder to another's.
+[[nodiscard]] std::vector<std::string> scene_names(const Results& results);
+
+/// Copies the files that `scene` names from one run's folder to another's, which has been claimed.
+/// Throws InputError for one that lies outside the scene's own folder.
 void copy_files(const SceneResult& scene, const Path& from, const Path& to);
 
 /// Sets up this process to check or draw, as the options ask.

@@ -5,6 +5,7 @@
 
 #include "harness/check/plugin.hpp"
 #include "harness/core/text.hpp"
+#include "harness/results/standing.hpp"
 
 namespace snag {
 namespace {
@@ -59,20 +60,29 @@ const Check& check_named(const std::vector<const Check*>& checks, const std::str
   throw InputError(named_at, fmt::format("unknown check '{}'; {}", id, suggestion(id, ids)));
 }
 
+bool is_left_out(const std::string& id, const Config& config, const RunOptions& options) {
+  const bool is_asked_for = std::ranges::count(options.only, id) > 0 ||
+                            (id == reference_id && !options.cameras_from.empty());
+  return std::ranges::count(options.skip, id) > 0 ||
+         (!is_asked_for && std::ranges::count(config.skip, id, &Toml::text) > 0);
+}
+
+std::vector<std::string> required_checks(const Config& config, const RunOptions& options) {
+  std::vector<std::string> ids;
+  ids.reserve(config.require.size());
+  for (const Toml& id : config.require)
+    ids.push_back(check_named(checks_for(options.built_in, config), id.text(), id.source()).id);
+  return ids;
+}
+
 std::vector<ConfiguredCheck> select_checks(const Config& config, const RunOptions& options) {
   const auto all = checks_for(options.built_in, config);
-  std::vector<const Check*> only;
-  std::vector<const Check*> skip;
-  only.reserve(options.only.size());
-  for (const std::string& id : options.only) only.push_back(&check_named(all, id, {"--only"}));
-  for (const Toml& id : config.skip) {
-    const Check* check = &check_named(all, id.text(), id.source());
-    const bool compares = !options.cameras_from.empty() && check->id == reference_id;
-    if (std::ranges::count(only, check) == 0 && !compares) skip.push_back(check);
-  }
-  for (const std::string& id : options.skip) skip.push_back(&check_named(all, id, {"--skip"}));
+  for (const std::string& id : options.only) std::ignore = check_named(all, id, {"--only"});
+  for (const Toml& id : config.skip) std::ignore = check_named(all, id.text(), id.source());
+  for (const std::string& id : options.skip) std::ignore = check_named(all, id, {"--skip"});
   for (const Waiver& waiver : config.waivers) {
-    if (!waiver.check.empty()) std::ignore = check_named(all, waiver.check, waiver.source);
+    if (!waiver.check.empty() && waiver.check != coverage_id)
+      std::ignore = check_named(all, waiver.check, waiver.source);
   }
   std::map<const Check*, Settings> settings;
   for (const Check* check : all) settings.emplace(check, check->settings);
@@ -81,8 +91,8 @@ std::vector<ConfiguredCheck> select_checks(const Config& config, const RunOption
 
   std::vector<ConfiguredCheck> selected;
   for (const Check* check : all) {
-    if ((only.empty() || std::ranges::count(only, check) > 0) &&
-        std::ranges::count(skip, check) == 0)
+    if ((options.only.empty() || std::ranges::count(options.only, check->id) > 0) &&
+        !is_left_out(check->id, config, options))
       selected.push_back({check, settings.at(check)});
   }
   return selected;

@@ -14,6 +14,14 @@ namespace snag {
 [[nodiscard]] const Check& check_named(const std::vector<const Check*>& checks,
                                        const std::string& id, const Source& named_at);
 
+/// Whether the settings or the flags ask for a check to be skipped.
+[[nodiscard]] bool is_left_out(const std::string& id, const Config& config,
+                               const RunOptions& options);
+
+/// The checks that must measure something, if they are run. Throws InputError for an unknown one.
+[[nodiscard]] std::vector<std::string> required_checks(const Config& config,
+                                                       const RunOptions& options);
+
 /// The checks to run on a level, with their settings.
 [[nodiscard]] std::vector<ConfiguredCheck> select_checks(const Config& config,
                                                          const RunOptions& options);

@@ -8,9 +8,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const std::vector<std::string> level_keys{"scale",   "up",      "start",  "open_sky",
-                                          "skip",    "player",  "roles",  "kinds",
-                                          "opening", "shaders", "checks", "frame"};
+const std::vector<std::string> level_keys{"scale",  "up",    "start",  "open_sky", "skip",
+                                          "player", "roles", "kinds",  "opening",  "shaders",
+                                          "checks", "frame", "sealed", "require"};
 
 void read_player(const Toml& table, Player& player) {
   table.allow({"radius", "height", "step", "slope", "spots"});
@@ -21,6 +21,20 @@ void read_player(const Toml& table, Player& player) {
   if (const auto spots = table.find("spots")) player.spots = spots->whole({1, 9});
 }
 
+/// Whichever a table says, it takes back what an earlier table said of the other.
+void read_sky(const Toml& table, Config& config) {
+  const auto sealed = table.find("sealed");
+  const auto open_sky = table.find("open_sky");
+  if (sealed) config.sealed = sealed->boolean();
+  if (open_sky) config.open_sky = open_sky->boolean();
+  if (!config.open_sky || config.sealed != true) return;
+  if (sealed && open_sky) sealed->fail("expected 'sealed' or 'open_sky', but not both");
+  if (sealed)
+    config.open_sky = false;
+  else
+    config.sealed = false;
+}
+
 void read_level_keys(const Toml& table, std::vector<std::string> other_keys, Config& config) {
   other_keys.insert(other_keys.end(), level_keys.begin(), level_keys.end());
   table.allow(other_keys);
@@ -28,7 +42,7 @@ void read_level_keys(const Toml& table, std::vector<std::string> other_keys, Con
     config.import.metres_per_unit = scale->number({1e-6, 1e6});
   if (const auto axis = table.find("up")) config.import.z_up = axis->choice({"y", "z"}) == 1;
   if (const auto start = table.find("start")) config.start = start->vec3();
-  table.read("open_sky", config.open_sky);
+  read_sky(table, config);
   if (const auto player = table.find("player")) read_player(*player, config.player);
   if (const auto kinds = table.find("kinds")) read_kinds(*kinds, config.kinds);
   if (const auto roles = table.find("roles")) roles->allow(role_names);
@@ -45,6 +59,7 @@ void read_level_keys(const Toml& table, std::vector<std::string> other_keys, Con
   }
   for (const Toml& frame : table.list("frame")) config.framings.push_back(read_framing(frame));
   for (const Toml& id : table.list("skip")) config.skip.push_back(id);
+  for (const Toml& id : table.list("require")) config.require.push_back(id);
   for (const auto& entry : table.entries("shaders")) config.shaders.push_back(entry);
   for (const auto& entry : table.entries("checks")) config.checks.push_back(entry);
 }
@@ -66,7 +81,11 @@ std::optional<Path> nearest_settings(const Path& level) {
 }
 
 Waiver read_waiver(const Toml& table) {
-  table.allow({"reason", "expires", "id", "check", "part", "path"});
+  constexpr Range any_size{-1e300, 1e300};
+  std::vector<std::string> keys{"reason", "expires", "id",       "check",
+                                "part",   "path",    "measured", "severity"};
+  keys.insert(keys.end(), size_keys.begin(), size_keys.end());
+  table.allow(keys);
   Waiver waiver{table.source(), table.require("reason").text()};
   if (waiver.reason.find_first_not_of(" \t") == std::string::npos)
     table.require("reason").fail("expected a reason");
@@ -74,6 +93,12 @@ Waiver read_waiver(const Toml& table) {
   waiver.id = table.text_or("id");
   waiver.check = table.text_or("check");
   waiver.part = table.text_or("part");
+  if (const auto measured = table.find("measured")) waiver.measured = measured->number(any_size);
+  for (const std::string& key : size_keys) {
+    if (const auto size = table.find(key)) waiver.sizes[key] = size->number(any_size);
+  }
+  if (const auto severity = table.find("severity"))
+    waiver.only_warnings = severity->choice({"error", "warning"}) == 1;
   if (waiver.id.empty() && waiver.check.empty())
     table.fail("expected 'id' or 'check', to say what is waived");
   return waiver;
@@ -118,7 +143,7 @@ Config config_for(const Path& level, const Overrides& overrides, const std::stri
   if (overrides.metres_per_unit) config.import.metres_per_unit = overrides.metres_per_unit;
   if (overrides.z_up) config.import.z_up = overrides.z_up;
   if (overrides.start) config.start = overrides.start;
-  config.open_sky = config.open_sky || overrides.open_sky;
+  if (overrides.open_sky) std::tie(config.open_sky, config.sealed) = std::pair(true, false);
   return config;
 }
 

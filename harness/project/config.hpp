@@ -14,6 +14,9 @@ struct Overrides {
   Path settings_from;  ///< If not empty, the level takes the settings of a file at this path.
 };
 
+/// The details in which a finding can grow while its measurement stays the same.
+inline const std::vector<std::string> size_keys{"length", "area"};
+
 /// Findings that the project has decided to live with. Each condition that is set must hold.
 struct Waiver {
   Source source;
@@ -22,6 +25,10 @@ struct Waiver {
   std::string id;
   std::string check;
   std::string part;  ///< A pattern.
+  /// The finding as it was when it was waived. One that is worse is not covered.
+  std::optional<double> measured;
+  std::map<std::string, double> sizes;  ///< By the keys in `size_keys`.
+  bool only_warnings = false;
 };
 
 /// The settings for one level. Positions are in the level file's own units and axes.
@@ -31,12 +38,14 @@ struct Config {
   ImportOptions import;
   std::optional<Vec3> start;
   bool open_sky = false;
+  std::optional<bool> sealed;  ///< Absent where snag.toml does not say.
   Player player;
   Kinds kinds;
   std::vector<Box> openings;
   std::vector<std::pair<std::string, Toml>> shaders;  ///< By pattern of material names.
   std::vector<std::pair<std::string, Toml>> checks;   ///< Tables by check id; later ones win.
   std::vector<Toml> skip;
+  std::vector<Toml> require;
   std::vector<std::string> exclude;
   std::vector<Framing> framings;
   std::vector<Waiver> waivers;  ///< Those that cover this level.

@@ -2,13 +2,14 @@
 
 #include "harness/core/text.hpp"
 #include "harness/results/json.hpp"
+#include "harness/results/standing.hpp"
 
 namespace snag {
 namespace {
 
 bool is_worse(const Finding& now, const Finding& known) {
   const auto grew = [](double value, double before) { return value > 1.1 * before + 1e-4; };
-  const auto detail_grew = [&](const char* key) {
+  const auto detail_grew = [&](const std::string& key) {
     return now.details.contains(key) && known.details.contains(key) &&
            grew(now.details.at(key), known.details.at(key));
   };
@@ -16,15 +17,19 @@ bool is_worse(const Finding& now, const Finding& known) {
   return (now.severity == Severity::error && known.severity == Severity::warning) ||
          (now.unit == known.unit &&
           grew(std::abs(now.measured - now.limit), std::abs(known.measured - now.limit))) ||
-         detail_grew("length") || detail_grew("area");
+         std::ranges::any_of(size_keys, detail_grew);
 }
 
-/// A scene's own entry or, if its file was renamed, the entry of a file that is gone and that
-/// shares a finding with it.
-const SceneResult* entry_for(const Results& baseline, const Config& config, const std::string& key,
-                             const SceneResult& scene) {
-  const auto own = std::ranges::find(baseline.scenes, key, &SceneResult::name);
-  if (own != baseline.scenes.end()) return &*own;
+bool has_outgrown(const Finding& finding, const Waiver& waiver) {
+  return is_worse(finding, {.severity = waiver.only_warnings ? Severity::warning : Severity::error,
+                            .measured = waiver.measured.value_or(finding.measured),
+                            .unit = finding.unit,
+                            .details = waiver.sizes});
+}
+
+/// The entry of a file that is gone, and that shares a finding with `scene`.
+const SceneResult* entry_before_rename(const Results& baseline, const Path& root,
+                                       const SceneResult& scene) {
   const auto has = [&](const Finding& known) {
     return std::ranges::any_of(scene.checks, [&](const CheckResult& check) {
       return std::ranges::find(check.findings, known.id, &Finding::id) != check.findings.end();
@@ -34,16 +39,35 @@ const SceneResult* entry_for(const Results& baseline, const Config& config, cons
     const bool shares = std::ranges::any_of(entry.checks, [&](const CheckResult& check) {
       return std::ranges::any_of(check.findings, has);
     });
-    if (shares && !std::filesystem::exists(config.root / entry.source)) return &entry;
+    if (shares && !std::filesystem::exists(root / entry.source)) return &entry;
   }
   return nullptr;
 }
 
 }  // namespace
 
-Results read_baseline(const Path& file) {
-  return std::filesystem::exists(file) ? results_from_json(read_file(file), file.string())
-                                       : Results();
+const Results& Baselines::read(const Path& file) {
+  if (!read_.contains(file))
+    read_[file] = std::filesystem::exists(file) ? results_from_json(read_file(file), file.string())
+                                                : Results();
+  return read_[file];
+}
+
+const SceneResult* Baselines::entry_at(const Home& home) {
+  const auto& scenes = read(home.store).scenes;
+  const auto entry = std::ranges::find(scenes, home.key, &SceneResult::name);
+  return entry == scenes.end() ? nullptr : &*entry;
+}
+
+Home Baselines::home_of(const SceneFile& scene, const Config& config) {
+  const auto homes = homes_for(scene, config, config.baseline, config.baseline.filename());
+  for (const Home& home : homes) {
+    if (entry_at(home) != nullptr) return home;
+  }
+  for (const Home& home : homes) {
+    if (home.in_project && !read(home.store).scenes.empty()) return home;
+  }
+  return homes.front();
 }
 
 void put_in_baseline(Results& baseline, const std::string& key, const SceneResult& scene) {
@@ -53,11 +77,12 @@ void put_in_baseline(Results& baseline, const std::string& key, const SceneResul
         entry,
         {key, key.substr(0, key.size() - (scene.variant.empty() ? 0 : scene.variant.size() + 1))});
   for (const CheckResult& check : scene.checks) {
-    if (check.status == Status::error || check.id == "reference") continue;
+    if (check.status == Status::error || check.id == reference_id || check.id == coverage_id)
+      continue;
     std::erase_if(entry->checks, [&](const CheckResult& old) { return old.id == check.id; });
     CheckResult kept{check.id};
     for (const Finding& f : check.findings) {
-      if (f.state == State::fresh || f.state == State::known)
+      if ((f.state == State::fresh || f.state == State::known) && !f.of_a_skip)
         kept.findings.push_back({f.id,
                                  f.severity,
                                  State::known,
@@ -74,13 +99,14 @@ void put_in_baseline(Results& baseline, const std::string& key, const SceneResul
     if (!kept.findings.empty()) entry->checks.push_back(kept);
   }
   std::ranges::sort(entry->checks, {}, &CheckResult::id);
-  if (entry->checks.empty()) baseline.scenes.erase(entry);
+  entry->accepted = standing_of(scene, entry->accepted);
 }
 
-void apply_baseline(const Results& baseline, const Config& config, const std::string& key,
-                    SceneResult& scene) {
-  const SceneResult* entry = entry_for(baseline, config, key, scene);
-  if (entry == nullptr) return;
+std::optional<Standing> Baselines::apply(const Home& home, const Config& config,
+                                         SceneResult& scene) {
+  const SceneResult* entry = entry_at(home);
+  if (entry == nullptr) entry = entry_before_rename(read(home.store), home.root, scene);
+  if (entry == nullptr) return std::nullopt;
   for (CheckResult& check : scene.checks) {
     const auto old = std::ranges::find(entry->checks, check.id, &CheckResult::id);
     if (old == entry->checks.end()) continue;
@@ -90,7 +116,7 @@ void apply_baseline(const Results& baseline, const Config& config, const std::st
       for (Finding& finding : check.findings) {
         const auto known = std::ranges::find_if(
             unused, [&](const Finding& other) { return is_same_finding(finding, other, near); });
-        if (finding.state != State::fresh || known == unused.end()) continue;
+        if (finding.state != State::fresh || finding.of_a_skip || known == unused.end()) continue;
         if (is_worse(finding, *known))
           finding.details["baseline"] = known->measured;
         else
@@ -99,6 +125,7 @@ void apply_baseline(const Results& baseline, const Config& config, const std::st
       }
     }
   }
+  return entry->accepted;
 }
 
 void apply_waivers(const std::vector<Waiver>& waivers, const std::string& today,
@@ -106,6 +133,7 @@ void apply_waivers(const std::vector<Waiver>& waivers, const std::string& today,
   for (const Waiver& waiver : waivers) {
     WaiverUse use{waiver.source, waiver.reason, false,
                   !waiver.expires.empty() && waiver.expires < today};
+    use.unsized = !waiver.id.empty() && !waiver.measured;
     bool its_check_ran = false;
     for (CheckResult& check : scene.checks) {
       if (!waiver.check.empty() && waiver.check != check.id) continue;
@@ -116,6 +144,10 @@ void apply_waivers(const std::vector<Waiver>& waivers, const std::string& today,
             (!waiver.id.empty() && waiver.id != finding.id) ||
             (!waiver.part.empty() && std::ranges::none_of(finding.parts, is_part)))
           continue;
+        if (has_outgrown(finding, waiver)) {
+          use.outgrown = true;
+          continue;
+        }
         finding.state = State::waived;
         finding.waiver = waiver.reason;
         use.used = true;

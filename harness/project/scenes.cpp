@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <utility>
 
 #include "harness/core/text.hpp"
 #include "harness/geometry/shapes.hpp"
 #include "harness/plan/build.hpp"
+#include "harness/project/output.hpp"
 #include "harness/shader/load.hpp"
 
 namespace snag {
@@ -16,30 +18,75 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view plan_ending = ".plan.toml";
 
-std::vector<Path> files_under(const Path& folder) {
-  std::vector<Path> files;
-  for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
-    const Path& path = entry->path();
-    const bool is_report = fs::exists(path / "results.json") && fs::exists(path / "index.html");
-    if (path.filename().string().starts_with('.') || is_report)
-      entry.disable_recursion_pending();
-    else if (!entry->is_directory() && (is_plan_file(path) || is_level_file(path)))
-      files.push_back(path.lexically_normal());
+bool is_excluded(const Path& path, const std::string& ending = "") {
+  try {
+    const Config config = config_for(path);
+    const std::string name = path_in_project(config, path);
+    return matches_any(config.exclude, name) || matches_any(config.exclude, name + ending);
+  } catch (const InputError&) {
+    return false;  // It is reported with the scene.
   }
-  std::erase_if(files, [](const Path& path) {
-    try {
-      const Config config = config_for(path);
-      return matches_any(config.exclude, path_in_project(config, path));
-    } catch (const InputError&) {
-      return false;  // It is reported with the scene.
-    }
-  });
-  if (files.empty())
-    throw InputError({folder.string()},
-                     "there is no plan (*.plan.toml) or level (.glb, .gltf, .obj) in this folder");
-  std::ranges::sort(files);
-  return files;
 }
+
+/// The plans and levels under a folder, and what may hold more but cannot be read.
+class Search {
+ public:
+  explicit Search(const Path& folder) : top_(fs::canonical(folder)) {
+    // Links come last, so that a level which can be reached both ways goes by its own path.
+    for (waiting_ = {folder}; !waiting_.empty();) {
+      for (const Path& next : std::exchange(waiting_, {})) enter(next);
+    }
+    if (found_.empty())
+      throw InputError(
+          {folder.string()},
+          "there is no plan (*.plan.toml) or level (.glb, .gltf, .obj) in this folder");
+    std::ranges::sort(found_, {}, &SceneFile::path);
+  }
+
+  [[nodiscard]] const std::vector<SceneFile>& found() const { return found_; }
+
+ private:
+  void enter(const Path& folder) {
+    std::error_code error;
+    std::set<Path> entries;
+    if (fs::exists(folder / ".", error)) {
+      if (!entered_.insert(fs::canonical(folder)).second) return;
+      for (fs::directory_iterator entry(folder, error); entry != fs::end(entry);
+           entry.increment(error))
+        entries.insert(entry->path().lexically_normal());
+    }
+    if (error) return add_unreadable(folder, "cannot read this folder: " + error.message());
+    for (const Path& path : entries) {
+      if (!path.filename().string().starts_with('.')) consider(path);
+    }
+  }
+
+  void consider(const Path& path) {
+    std::error_code error;
+    const bool is_folder = fs::is_directory(path, error);
+    if (is_folder && !fs::is_symlink(path)) {
+      enter(path);
+    } else if (is_folder) {
+      const auto is_above = [&](const Path& folder) {
+        return fs::relative(path, folder).filename() == "..";
+      };
+      if (!is_above(top_) && !is_above(fs::absolute(path).parent_path())) waiting_.push_back(path);
+    } else if (is_plan_file(path) || is_level_file(path)) {
+      if (!is_output_level(path) && !is_excluded(path)) found_.push_back({path});
+    } else if (error && !path.has_extension()) {
+      add_unreadable(path, "cannot follow this link: " + error.message());
+    }
+  }
+
+  void add_unreadable(const Path& path, const std::string& why) {
+    if (!is_excluded(path, "/")) found_.push_back({.path = path, .unreadable = why});
+  }
+
+  Path top_;
+  std::vector<Path> waiting_;
+  std::set<Path> entered_;
+  std::vector<SceneFile> found_;
+};
 
 std::string stem_of(const Path& path) {
   const std::string name = path.filename().string();
@@ -79,21 +126,23 @@ bool is_plan_file(const Path& path) {
 }
 
 std::vector<SceneFile> find_scenes(const std::vector<Path>& paths) {
-  std::vector<Path> files;
+  std::vector<SceneFile> files;
   std::set<Path> seen;
   std::map<std::string, int> stems;
   for (const Path& path : paths) {
-    for (const Path& file : fs::is_directory(path) ? files_under(path) : std::vector{path}) {
-      if (!seen.insert(fs::absolute(file).lexically_normal()).second) continue;
+    const auto found =
+        fs::is_directory(path) ? Search(path).found() : std::vector<SceneFile>{{path}};
+    for (const SceneFile& file : found) {
+      if (!seen.insert(fs::absolute(file.path).lexically_normal()).second) continue;
       files.push_back(file);
-      ++stems[stem_of(file)];
+      ++stems[stem_of(file.path)];
     }
   }
   std::vector<SceneFile> scenes;
-  for (const Path& given : files) {
-    const auto [file, unnamed, asked] = split_variant(given);
-    const std::string name = stems[stem_of(given)] > 1 ? file.generic_string() : stem_of(file);
-    if (asked.empty()) scenes.push_back({file, name});
+  for (const SceneFile& given : files) {
+    const auto [file, unnamed, asked, readable] = split_variant(given.path);
+    const std::string name = stems[stem_of(given.path)] > 1 ? file.generic_string() : stem_of(file);
+    if (asked.empty()) scenes.push_back({file, name, "", given.unreadable});
     for (const std::string& variant : asked.empty() ? variants_of(file) : std::vector{asked})
       scenes.push_back({file, fmt::format("{}@{}", name, variant), variant});
   }
@@ -107,6 +156,7 @@ bool scene_exists(const Path& path) {
 }
 
 Level load_level(const SceneFile& scene, const Config& config) {
+  if (!scene.unreadable.empty()) throw InputError({scene.path.string()}, scene.unreadable);
   const auto read_model = [&](const Path& model) {
     return import_level(model, {.metres_per_unit = 1, .project = config.root});
   };
@@ -126,6 +176,10 @@ Level load_level(const SceneFile& scene, const Config& config) {
   const Mat4 level_from_file = level.space.level_from_file();
   if (config.start) level.start = transformed(level_from_file, *config.start);
   level.open_sky = level.open_sky || config.open_sky;
+  level.sealed = config.sealed.value_or(level.sealed);
+  if (level.sealed && level.open_sky)
+    throw InputError({level.file},
+                     "it says 'open_sky', and snag.toml says 'sealed'; expected one of them");
   for (const Box& box : config.openings) {
     Box own;
     own.add(transformed(level_from_file, box.min));
@@ -143,6 +197,21 @@ Level load_level(const SceneFile& scene, const Config& config) {
 
 std::string scene_key(const SceneFile& scene, const Config& config) {
   return path_in_project(config, scene.path) + (scene.variant.empty() ? "" : "@" + scene.variant);
+}
+
+std::vector<Home> homes_for(const SceneFile& scene, const Config& config, const Path& configured,
+                            const Path& usual_name) {
+  std::vector<Home> homes{{config.root, configured, scene_key(scene, config)}};
+  const Path level = fs::absolute(scene.path).lexically_normal();
+  bool in_project = true;
+  for (Path folder = level; folder != folder.root_path();) {
+    folder = folder.parent_path();
+    const Path root =
+        scene.path.is_absolute() ? folder : folder.lexically_proximate(fs::current_path());
+    homes.push_back({root, root / usual_name, scene_key(scene, {.root = root}), in_project});
+    in_project = in_project && homes.back().key != homes.front().key;
+  }
+  return homes;
 }
 
 std::string folder_name(const std::string& name) {

@@ -7,14 +7,16 @@ namespace snag {
 /// One level to check.
 struct SceneFile {
   Path path;
-  std::string name;     ///< Unique in a run.
-  std::string variant;  ///< Of a plan that has variants.
+  std::string name;        ///< Unique in a run.
+  std::string variant;     ///< Of a plan that has variants.
+  std::string unreadable;  ///< For a folder that could not be searched, why.
 };
 
 [[nodiscard]] bool is_plan_file(const Path& path);
 
-/// The files named, and the plans and levels under the folders named, in a stable order. Hidden
-/// folders, reports and what snag.toml excludes are passed over. Throws InputError for an empty
+/// The files named, and the plans and levels under the folders named, in a stable order. Links
+/// are followed. What is hidden, what snag wrote and what snag.toml excludes are passed over. A
+/// folder that cannot be read is a scene that cannot be loaded. Throws InputError for an empty
 /// folder.
 [[nodiscard]] std::vector<SceneFile> find_scenes(const std::vector<Path>& paths);
 
@@ -27,6 +29,19 @@ struct SceneFile {
 /// What a scene's references, baseline and waivers know it by: its path in the project, and
 /// variant.
 [[nodiscard]] std::string scene_key(const SceneFile& scene, const Config& config);
+
+/// A place where a scene's reference, or its baseline, may be kept.
+struct Home {
+  Path root;
+  Path store;       ///< The folder of references, or the baseline's file.
+  std::string key;  ///< The scene's, from `root`.
+  bool in_project = true;
+};
+
+/// The `configured` store, then one of the usual name in each folder from the level's upwards. Any
+/// of those may have been the project's root before a snag.toml was added, moved or removed.
+[[nodiscard]] std::vector<Home> homes_for(const SceneFile& scene, const Config& config,
+                                          const Path& configured, const Path& usual_name);
 
 /// A scene's name as one safe file name, which no other name shares.
 [[nodiscard]] std::string folder_name(const std::string& name);

@@ -2,14 +2,25 @@
 
 #include <stdexcept>
 
+#include "harness/core/text.hpp"
 #include "harness/level/cover.hpp"
 #include "harness/rays/embree.hpp"
 
 namespace snag {
 namespace {
 
+/// Embree takes a name that it does not know for SSE2, and says nothing.
+std::string device_options() {
+  const std::vector<std::string> known{"sse2", "sse4.2", "avx", "avx2", "avx512"};
+  const char* held = std::getenv("SNAG_EMBREE_ISA");
+  if (held == nullptr || *held == '\0') return "frequency_level=simd512";
+  if (std::ranges::count(known, held) == 0)
+    throw std::runtime_error("SNAG_EMBREE_ISA: " + suggestion(held, known));
+  return std::string("frequency_level=simd512,max_isa=") + held;
+}
+
 RTCDevice device() {
-  static RTCDevice shared = rtcNewDevice("frequency_level=simd512");
+  static RTCDevice shared = rtcNewDevice(device_options().c_str());
   if (shared == nullptr) throw std::runtime_error("Embree could not start on this processor");
   return shared;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <regex>
+
 #include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
 
@@ -25,6 +27,14 @@ std::string distance_text(double metres) {
                           : fmt::format("{:.2f} m", metres);
 }
 
+/// Whether a new role may be only snag's new opinion of the same part. A record of format 1 does
+/// not say what its roles rest on, and was made with fewer conventions.
+bool is_reread(const Record::PartLine& old, const Record::PartLine& now) {
+  return old.role != now.role &&
+         (old.basis.empty() ? now.basis != "declared"
+                            : old.basis == "guessed" && now.basis == "guessed");
+}
+
 std::optional<Event> event_of(const std::string& name, const Record::PartLine& old,
                               const Record::PartLine& now, double scale, double least_m) {
   const auto event = [&](const std::string& verb, double metres = 0) {
@@ -37,9 +47,12 @@ std::optional<Event> event_of(const std::string& name, const Record::PartLine& o
     return event(fmt::format("moved {} along {}", distance_text(glm::length(move_m)),
                              direction_text({}, move_m)),
                  glm::length(move_m));
-  if (now.role != old.role)
+  const bool reread = is_reread(old, now);
+  if (now.role != old.role && !reread)
     return event(fmt::format("changed role from {} to {}", old.role, now.role));
-  if (now.materials != old.materials)
+  // A part that is not drawn has no materials on record.
+  if (now.materials != old.materials &&
+      !(reread && (old.materials.empty() || now.materials.empty())))
     return event(fmt::format("changed material from {} to {}", old.materials, now.materials));
   if (now.geometry != old.geometry) return event("changed shape, winding or texture mapping");
   return std::nullopt;
@@ -104,11 +117,14 @@ void add_look_changes(const Record& before, const Record& after, std::vector<Cha
     for (const auto& [aspect, value] : all) {
       const bool in_both = now.contains(aspect) && old->second.contains(aspect);
       if (in_both && old->second.at(aspect) == value) continue;
+      if (aspect == lights_aspect && !after.lights.empty() && before.lights == after.lights)
+        continue;
       aspects.push_back(aspect);
       from_to = in_both && value.size() < 6
                     ? fmt::format(" from {} to {}", old->second.at(aspect), value)
                     : "";
     }
+    if (aspects.empty()) continue;
     Change change{fmt::format("the {}'s {} changed{}", name, listed(aspects),
                               aspects.size() == 1 ? from_to : "")};
     for (const auto& [part, line] : after.parts) {
@@ -119,6 +135,17 @@ void add_look_changes(const Record& before, const Record& after, std::vector<Cha
     change.measured = static_cast<double>(change.parts.size());
     changes.push_back(change);
   }
+}
+
+/// How the renderer differs, if it does. llvmpipe's vector width goes with the processor, and no
+/// picture may change with that.
+std::string renderer_change(const Record& before, const Record& after) {
+  static const std::regex width(R"(, \d+ bits)");
+  if (before.studio != after.studio) return "another version of snag drew the reference";
+  if (std::regex_replace(before.renderer, width, "") ==
+      std::regex_replace(after.renderer, width, ""))
+    return "";
+  return fmt::format("from {} to {}", before.renderer, after.renderer);
 }
 
 bool same_view(const Camera& a, const Camera& b) {
@@ -162,6 +189,8 @@ Comparison compare_snapshots(const Snapshot& before, const Snapshot& after, doub
         {.message = fmt::format("the reference has {}, and the scene now has {}",
                                 counted(old_shots, "shot"), after.record.shots.size()),
          .unit = "shots"});
+  const std::string redrawn = renderer_change(before.record, after.record);
+  size_t shots_redrawn = 0;
   for (size_t i = 0; i < std::min(before.exposures.size(), after.exposures.size()); ++i) {
     const auto& old = before.exposures[i];
     const auto& now = after.exposures[i];
@@ -178,6 +207,8 @@ Comparison compare_snapshots(const Snapshot& before, const Snapshot& after, doub
                          .unit = "shots"});
     else if (changed.empty())
       continue;
+    else if (!explained && !redrawn.empty())
+      ++shots_redrawn;
     else if (!explained)
       changes.push_back(picture_change(after, *now, changed, shot));
     comparison.figures.push_back(
@@ -187,6 +218,14 @@ Comparison compare_snapshots(const Snapshot& before, const Snapshot& after, doub
          },
          static_cast<int>(i) + 1});
   }
+  if (shots_redrawn > 0)
+    changes.push_back({.message = fmt::format("the renderer changed ({}), and so did {}; look the "
+                                              "pictures over, then run 'snag approve'",
+                                              redrawn, counted(shots_redrawn, "shot")),
+                       .position = after.record.shots[0].camera.position,
+                       .measured = static_cast<double>(shots_redrawn),
+                       .unit = "shots",
+                       .harmless = true});
   return comparison;
 }
 

@@ -21,7 +21,8 @@ struct Comparison {
 };
 
 /// Names what changed. Pictures that differ are a change of their own only where nothing in the
-/// records explains them. A part has moved, or changed size, from `least_m`.
+/// records explains them, and a harmless one where the renderer changed. A part has moved, or
+/// changed size, from `least_m`.
 [[nodiscard]] Comparison compare_snapshots(const Snapshot& before, const Snapshot& after,
                                            double least_m = 0.0005,
                                            const Tolerance& tolerance = {});

@@ -11,7 +11,7 @@
 namespace snag {
 namespace {
 
-constexpr int format = 1;
+constexpr int format = 2;
 
 std::string short_hash(std::string_view bytes) {
   return fmt::format("{:012x}", stable_hash(bytes) >> 16U);
@@ -58,13 +58,19 @@ Record::Look look_of(const Material& material) {
   return look;
 }
 
-Record::Look lighting_of(const Level& level) {
-  std::string lights;
+std::vector<std::string> light_texts(const Level& level) {
+  std::vector<std::string> texts;
+  texts.reserve(level.lights.size());
   for (const Light& light : level.lights)
-    lights += rounded(level.space.to_file(light.position)) + rounded(light.colour) +
-              rounded(light.direction.value_or(Vec3(0)));
+    texts.push_back(rounded(level.space.to_file(light.position)) + rounded(light.colour) +
+                    rounded(light.direction.value_or(Vec3(0))));
+  return texts;
+}
+
+Record::Look lighting_of(const Level& level) {
+  const std::string lights = fmt::format("{}", fmt::join(light_texts(level), ""));
   const Atmosphere& air = level.atmosphere;
-  return {{"set of lights", short_hash(lights)},
+  return {{lights_aspect, short_hash(lights)},
           {"ambient light", rounded(air.ambient)},
           {"fog", fmt::format("{} {} {}", rounded(air.fog), air.fog_start_m, air.fog_end_m)}};
 }
@@ -80,6 +86,7 @@ class Fields {
     std::getline(line_, field, '\t');
     return field;
   }
+  std::string text_if_any() { return done() ? "" : text(); }
   template <size_t Count>
   std::array<double, Count> numbers() {
     std::istringstream field(text());
@@ -102,6 +109,14 @@ class Fields {
   std::istringstream line_;
   Source source_;
 };
+
+void read_standing(const std::string& kind, Fields& fields, Standing& standing) {
+  if (kind == "sealed") standing.sealed = true;
+  while (kind == "checked" && !fields.done()) standing.checks.push_back(fields.text());
+  if (kind != "coverage") return;
+  const auto [floor_m2, reached_m2, seen_from_m2] = fields.numbers<3>();
+  standing.coverage = {floor_m2, reached_m2, seen_from_m2};
+}
 
 Record::Shot read_shot(Fields& fields) {
   Record::Shot shot{fields.text() == "automatic",
@@ -141,9 +156,12 @@ Record record_of(const Level& level) {
     std::string name = record_name(part.name);
     while (record.parts.contains(name)) name += "'";
     record.parts[name] = {
-        name_of(part.role), level.space.to_file(bounds.centre()),
+        name_of(part.role),
+        level.space.to_file(bounds.centre()),
         glm::abs(level.space.direction_to_file(bounds.size())) / level.space.metres_per_unit,
-        fmt::format("{}", fmt::join(names, ", ")), hashes[&part - level.parts.data()]};
+        fmt::format("{}", fmt::join(names, ", ")),
+        hashes[&part - level.parts.data()],
+        std::array{"guessed", "convention", "declared"}[static_cast<size_t>(part.basis)]};
   }
   for (const MaterialId id : used) {
     std::string name = record_name(level.materials[id].name);
@@ -151,13 +169,27 @@ Record record_of(const Level& level) {
     record.looks[name] = look_of(level.materials[id]);
   }
   record.looks["scene"].merge(lighting_of(level));
+  auto lights = light_texts(level);
+  std::ranges::sort(lights);
+  record.lights = short_hash(fmt::format("{}", fmt::join(lights, "")));
   return record;
 }
 
+std::string preamble_of(const Record& record) {
+  std::string text = fmt::format("snag-reference\t{}\nscene\t{}\nscale\t{}\nstudio\t{}\n", format,
+                                 record_name(record.scene), record.metres_per_unit, record.studio);
+  if (!record.standing) return text;
+  text += "checked";
+  for (const std::string& id : record.standing->checks) text += "\t" + record_name(id);
+  if (const auto& coverage = record.standing->coverage)
+    text += fmt::format("\ncoverage\t{} {} {}", coverage->floor_m2, coverage->reached_m2,
+                        coverage->seen_from_m2);
+  return text + (record.standing->sealed ? "\nsealed\n" : "\n");
+}
+
 std::string to_text(const Record& record) {
-  std::string text =
-      fmt::format("snag-reference\t{}\nscene\t{}\nscale\t{}\nrenderer\t{}\n", format,
-                  record_name(record.scene), record.metres_per_unit, record.renderer);
+  std::string text = preamble_of(record) +
+                     fmt::format("renderer\t{}\nlights\t{}\n", record.renderer, record.lights);
   for (const auto& [automatic, camera] : record.shots)
     text += fmt::format("shot\t{}\t{}\t{}\t{}\t{}\t{} {} {} {}\n", automatic ? "automatic" : "own",
                         record_name(camera.caption), exact(camera.position), exact(camera.forward),
@@ -169,8 +201,8 @@ std::string to_text(const Record& record) {
     text += "\n";
   }
   for (const auto& [name, part] : record.parts)
-    text += fmt::format("part\t{}\t{}\t{}\t{}\t{}\t{}\n", name, part.role, rounded(part.centre),
-                        rounded(part.size), part.materials, part.geometry);
+    text += fmt::format("part\t{}\t{}\t{}\t{}\t{}\t{}\t{}\n", name, part.role, rounded(part.centre),
+                        rounded(part.size), part.materials, part.geometry, part.basis);
   return text;
 }
 
@@ -188,7 +220,13 @@ Record record_from_text(const std::string& text, const std::string& file) {
       if (fields.numbers<1>()[0] > format)
         throw InputError(source, "this reference needs a newer snag");
     } else if (kind == "scene" || kind == "renderer") {
-      (kind == "scene" ? record.scene : record.renderer) = fields.done() ? "" : fields.text();
+      (kind == "scene" ? record.scene : record.renderer) = fields.text_if_any();
+    } else if (kind == "lights") {
+      record.lights = fields.text_if_any();
+    } else if (kind == "studio") {
+      record.studio = static_cast<int>(std::clamp(fields.numbers<1>()[0], 0.0, 1e6));
+    } else if (kind == "checked" || kind == "coverage" || kind == "sealed") {
+      read_standing(kind, fields, record.standing ? *record.standing : record.standing.emplace());
     } else if (kind == "scale") {
       record.metres_per_unit = fields.numbers<1>()[0];
     } else if (kind == "shot") {
@@ -200,8 +238,8 @@ Record record_from_text(const std::string& text, const std::string& file) {
       }
     } else if (kind == "part") {
       const std::string name = fields.text();
-      record.parts[name] = {fields.text(), fields.vec3(), fields.vec3(), fields.text(),
-                            fields.text()};
+      record.parts[name] = {fields.text(), fields.vec3(), fields.vec3(),
+                            fields.text(), fields.text(), fields.text_if_any()};
     } else if (!kind.empty()) {
       fields.fail();
     }

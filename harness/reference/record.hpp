@@ -3,8 +3,11 @@
 #include <map>
 
 #include "harness/level/level.hpp"
+#include "harness/results/results.hpp"
 
 namespace snag {
+
+inline constexpr const char* lights_aspect = "set of lights";
 
 /// What a level is made of, compactly. Places and sizes are in the level file's own space.
 struct Record {
@@ -14,6 +17,7 @@ struct Record {
     Vec3 size{0};
     std::string materials;
     std::string geometry;  ///< A hash that moving the part leaves alone.
+    std::string basis;     ///< What its role rests on; empty in format 1.
   };
   struct Shot {
     bool automatic = false;
@@ -24,17 +28,22 @@ struct Record {
 
   std::string scene;  ///< Its key in the project.
   std::string renderer;
+  int studio = 1;                    ///< The edition of snag's own drawing, beside `renderer`.
+  std::optional<Standing> standing;  ///< Set once it is approved.
+  std::string lights;  ///< A hash that reordering them leaves alone; empty in format 1.
   double metres_per_unit = 1;
   std::vector<Shot> shots;
   std::map<std::string, Look> looks;
   std::map<std::string, PartLine> parts;
 };
 
-/// Everything but the scene's key, its renderer and its shots.
+/// Everything but the scene's key, its renderer, its standing and its shots.
 [[nodiscard]] Record record_of(const Level& level);
 
 /// One line for each thing, with tabs between its fields.
 [[nodiscard]] std::string to_text(const Record& record);
+/// The first lines of that: how the scene was checked and drawn, and not what it is made of.
+[[nodiscard]] std::string preamble_of(const Record& record);
 /// Throws InputError with the file and line.
 [[nodiscard]] Record record_from_text(const std::string& text, const std::string& file);
 

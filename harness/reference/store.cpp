@@ -60,7 +60,9 @@ Path reference_folder(const Path& references, const std::string& key) {
 
 bool has_references(const Path& references) {
   return fs::is_directory(references) &&
-         std::any_of(fs::recursive_directory_iterator(references), {}, is_reference);
+         std::any_of(fs::recursive_directory_iterator(
+                         references, fs::directory_options::skip_permission_denied),
+                     {}, is_reference);
 }
 
 std::vector<Path> stored_references(const Path& references) {

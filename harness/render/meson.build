@@ -21,5 +21,5 @@ gl_dependencies = [
   declare_dependency(compile_args: osmesa_arguments),
 ]
 
-tests += files('render_test.cpp')
+tests += files('choice_test.cpp', 'render_test.cpp')
 benchmarks += files('shader_timing_benchmark.cpp')

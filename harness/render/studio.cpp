@@ -1,5 +1,6 @@
 #include "harness/render/studio.hpp"
 
+#include "harness/render/choice.hpp"
 #include "harness/render/shader_timing.hpp"
 #include "harness/shader/operations.hpp"
 #include "harness/shader/program.hpp"
@@ -17,12 +18,12 @@ Contact contact_of(const Mesh& mesh) {
   for (int angle = 0; angle < 90; angle += 3) {
     const Vec2 axis = heading(radians(angle));
     Box box;
-    for (size_t i = 0; i < mesh.positions.size(); i += mesh.positions.size() / 500 + 1) {
-      const Vec2 point = on_ground(mesh.positions[i]);
+    for (const glm::vec3& position : mesh.positions) {
+      const Vec2 point = on_ground(position);
       box.add({glm::dot(point, axis), 0, glm::dot(point, facing_of(axis))});
     }
     const Vec2 half_m = on_ground(box.size()) / 2.0;
-    if (half_m.x * half_m.y < best.half_m.x * best.half_m.y)
+    if (half_m.x * half_m.y < (1 - tie_share) * best.half_m.x * best.half_m.y)
       best = {axis * box.centre().x + facing_of(axis) * box.centre().z, half_m, axis, bounds.min.y};
   }
   best.size_m =
@@ -37,8 +38,8 @@ std::vector<Vec3> points_seen(const RayScene& scene, const Camera& camera) {
   std::vector<Vec3> points;
   for (int row = 0; row < down; ++row) {
     for (int column = 0; column < across; ++column) {
-      const auto hit = scene.first_shown(
-          camera.ray({(2.0 * column + 1) / across - 1, (2.0 * row + 1) / down - 1}));
+      const auto hit = scene.first_shown(camera.ray(
+          Vec2((2.0 * column + 1) / across - 1, (2.0 * row + 1) / down - 1) + on_ground(off_grid)));
       if (hit) points.push_back(hit->position + hit->normal * 0.02);
     }
   }
@@ -54,6 +55,56 @@ std::vector<Light> fallback_lights(const Camera& camera, bool outdoors) {
            .direction = glm::normalize(Vec3(0.6, 0.3, 0.7)),
            .shadows = false},
           {.position = camera.position + up * 0.3, .colour = {3, 2.85, 2.6}, .shadows = false}};
+}
+
+/// Lamps may share a place, and suns have none.
+Vec3 place_of(const Light& light) {
+  return light.direction.value_or(light.position) + 0.01 * light.colour +
+         (light.shadows ? off_grid : Vec3(0));
+}
+
+// Only the key casts shadows, so a lamp is left out unless it reaches something in view.
+std::vector<Light> lights_for(const Survey& survey, const Camera& camera,
+                              const std::vector<Vec3>& seen) {
+  constexpr size_t most_tried = 64;
+  const Level& level = survey.level();
+  std::vector<Candidate<Light>> by_nearness;
+  by_nearness.reserve(level.lights.size());
+  for (const Light& light : level.lights)
+    by_nearness.push_back({light.direction ? 0 : -glm::distance(light.position, camera.position),
+                           place_of(light), light});
+  std::vector<Candidate<Light>> by_strength;
+  for (const Light& light : best_of(std::move(by_nearness), most_tried)) {
+    double weight = light.direction && !light.shadows ? 1e-6 : 0;
+    for (const Vec3& point : seen) {
+      const Ray ray =
+          light.direction ? Ray{point, -*light.direction} : ray_between(point, light.position);
+      if (survey.sight().first_hit({point, ray.direction, std::max(0.0, ray.length - 0.3)}))
+        continue;
+      weight += glm::length(light.colour) / (light.direction ? 1 : ray.length * ray.length + 2);
+    }
+    if (weight > 0) by_strength.push_back({weight, place_of(light), light});
+  }
+  std::vector<Light> lights = best_of(std::move(by_strength), lights_a_frame);
+  if (lights.empty()) return fallback_lights(camera, level.open_sky);
+  if (const auto key = std::ranges::find_if(lights, &Light::shadows); key != lights.end())
+    std::rotate(lights.begin(), key, key + 1);
+  return lights;
+}
+
+/// Those that are largest in the picture.
+std::vector<Contact> contacts_for(const std::vector<Contact>& contacts, const Camera& camera) {
+  std::vector<Candidate<Contact>> candidates;
+  candidates.reserve(contacts.size());
+  for (const Contact& contact : contacts) {
+    const Vec3 base = at_height(contact.centre, contact.base_y);
+    const auto place = camera.project(base + off_grid);
+    const bool in_view = place && std::abs(place->x) < 2;
+    candidates.push_back(
+        {-glm::distance(base, camera.position) / contact.size_m * (in_view ? 1 : 20),
+         base + 0.01 * at_height(contact.half_m, 0), contact});
+  }
+  return best_of(std::move(candidates), contacts_a_frame);
 }
 
 Camera shadow_camera(const Light& key, const Box& subject) {
@@ -85,44 +136,13 @@ Studio::Studio(const Survey& survey) : survey_(survey) {
   canvas().load(level);
 }
 
-// Only the key casts shadows, so a lamp is left out unless it reaches something in view.
-std::vector<Light> Studio::lights_for(const Camera& camera, const std::vector<Vec3>& seen) const {
-  constexpr size_t most_tried = 64;
-  const Level& level = survey_.level();
-  std::vector<std::pair<double, Light>> ranked;
-  for (const Light& light : level.lights)
-    ranked.emplace_back(light.direction ? 0 : glm::distance(light.position, camera.position),
-                        light);
-  std::ranges::stable_sort(ranked, {}, &std::pair<double, Light>::first);
-  ranked.resize(std::min(ranked.size(), most_tried));
-  for (auto& [weight, light] : ranked) {
-    weight = light.direction && !light.shadows ? 1e-6 : 0;
-    for (const Vec3& point : seen) {
-      const Ray ray =
-          light.direction ? Ray{point, -*light.direction} : ray_between(point, light.position);
-      if (survey_.sight().first_hit({ray.origin, ray.direction, std::max(0.0, ray.length - 0.3)}))
-        continue;
-      weight += glm::length(light.colour) / (light.direction ? 1 : ray.length * ray.length + 2);
-    }
-  }
-  std::ranges::stable_sort(ranked, std::greater{}, &std::pair<double, Light>::first);
-  std::vector<Light> lights;
-  for (const auto& [weight, light] : ranked) {
-    if (weight > 0 && lights.size() < lights_a_frame) lights.push_back(light);
-  }
-  if (lights.empty()) return fallback_lights(camera, level.open_sky);
-  if (const auto key = std::ranges::find_if(lights, &Light::shadows); key != lights.end())
-    std::rotate(lights.begin(), key, key + 1);
-  return lights;
-}
-
-Image Studio::photograph(const Camera& camera, bool shadows) const {
+Frame Studio::frame_for(const Camera& camera, bool shadows) const {
   const Level& level = survey_.level();
   const Box& bounds = survey_.drawn().bounds();
   const auto seen = points_seen(survey_.drawn(), camera);
   Frame frame{.camera = camera,
-              .lights = lights_for(camera, seen),
-              .contacts = contacts_,
+              .lights = lights_for(survey_, camera, seen),
+              .contacts = contacts_for(contacts_, camera),
               .atmosphere = level.atmosphere};
   // Round a table top is only fog. Elsewhere the void is a colour that nothing else is.
   frame.background = !level.walked    ? tone_mapped(level.atmosphere.fog)
@@ -133,13 +153,6 @@ Image Studio::photograph(const Camera& camera, bool shadows) const {
   if (level.walked)
     frame.atmosphere.fog_end_m = std::max(frame.atmosphere.fog_end_m, 3 * frame.far_m);
 
-  std::ranges::stable_sort(frame.contacts, {}, [&](const Contact& contact) {
-    const auto place = camera.project(at_height(contact.centre, contact.base_y));
-    const bool in_view = place && std::abs(place->x) < 2;
-    return glm::distance(at_height(contact.centre, contact.base_y), camera.position) /
-           contact.size_m * (in_view ? 1 : 20);
-  });
-  frame.contacts.resize(std::min<size_t>(frame.contacts.size(), contacts_a_frame));
   if ((shadows || frame.lights[0].direction) && frame.lights[0].shadows && !seen.empty()) {
     // A sun's shadows are spent on the props where there is only a table top, or else on the view.
     Box subject;
@@ -150,8 +163,12 @@ Image Studio::photograph(const Camera& camera, bool shadows) const {
       std::ranges::for_each(seen, [&](const Vec3& point) { subject.add(point); });
     frame.shadow_camera = shadow_camera(frame.lights[0], subject);
   }
+  return frame;
+}
 
-  Image image = canvas().draw(frame);
+Image Studio::photograph(const Camera& camera, bool shadows) const {
+  const Level& level = survey_.level();
+  Image image = canvas().draw(frame_for(camera, shadows));
   for (int y = 0; y < image.height; ++y) {
     for (int x = 0; x < image.width; ++x) {
       const glm::vec2 off =

@@ -5,6 +5,10 @@
 
 namespace snag {
 
+/// Raise this with any release that draws an unchanged level differently. Pictures of another
+/// edition then give a warning, where they would fail.
+inline constexpr int studio_edition = 2;
+
 /// Lights and photographs one level. Only one studio may be in use at a time.
 class Studio {
  public:
@@ -13,11 +17,10 @@ class Studio {
 
   /// In a film the key light changes from lamp to lamp, so there it casts no `shadows`.
   [[nodiscard]] Image photograph(const Camera& camera, bool shadows = true) const;
+  /// What that photograph is drawn from.
+  [[nodiscard]] Frame frame_for(const Camera& camera, bool shadows = true) const;
 
  private:
-  [[nodiscard]] std::vector<Light> lights_for(const Camera& camera,
-                                              const std::vector<Vec3>& seen) const;
-
   const Survey& survey_;
   std::vector<Contact> contacts_;
 };

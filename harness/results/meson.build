@@ -1,4 +1,4 @@
 results = declare_dependency(
   dependencies: core,
-  link_with: static_library('results', files('json.cpp', 'results.cpp'), dependencies: [core, json]),
+  link_with: static_library('results', files('json.cpp', 'results.cpp', 'standing.cpp'), dependencies: [core, json]),
 )

@@ -4,7 +4,7 @@ testing = declare_dependency(
 )
 
 test_programs = {
-  'snag-tests': [[tests, files('main.cpp')], [embree, dependency('gtest')]],
+  'snag-tests': [[tests, files('main.cpp')], [embree, json, dependency('gtest')]],
   'snag-benchmarks': [[benchmarks, files('benchmarks.cpp', 'workloads.cpp')], [embree, dependency('benchmark')]],
   'snag-detector': [files('detector.cpp'), []],
 }

@@ -5,7 +5,9 @@
 #include <dlfcn.h>
 
 #include <array>
+#include <cstdlib>
 #include <osg/GLExtensions>
+#include <set>
 #include <stdexcept>
 
 #ifdef SNAG_OSMESA
@@ -75,9 +77,21 @@ void open_egl() {
         "EGL cannot give an OpenGL 3.3 context; install Mesa's (libegl-mesa0, libgl1-mesa-dri)");
 }
 
+// Without SSSE3, llvmpipe's quick filter rounds down, and darkens textures by several shades. Its
+// slower one agrees with every other processor.
+void avoid_coarse_filter() {
+#ifdef __x86_64__
+  const char* held = std::getenv("GALLIUM_OVERRIDE_CPU_CAPS");
+  const std::set<std::string> before_ssse3{"nosse", "sse", "sse2", "sse3"};
+  if (!__builtin_cpu_supports("ssse3") || (held != nullptr && before_ssse3.contains(held)))
+    setenv("GALLIVM_PERF", "no_aos_sampling", 0);
+#endif
+}
+
 }  // namespace
 
 void open_context(void* osmesa) {
+  avoid_coarse_filter();
   if (osmesa != nullptr)
     open_osmesa(osmesa);
   else
