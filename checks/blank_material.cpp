@@ -31,7 +31,7 @@ bool draws_nothing(const Level& level, const Part& part) {
 std::string blank_reason(const Level& level, const Part& part, const Material& material) {
   const char* const all_discarded = "changes no pixel: its shader discards them all";
   static const std::regex sampler(R"(\buniform\s+sampler2D\s+(\w+))");
-  static const std::regex can_vanish(R"(\bdiscard\s*;|\.alpha\b)");
+  static const std::regex can_vanish(R"(\bdiscard\s*;|\.\s*alpha\b)");
   if (material.texture && part.mesh.uvs.empty())
     return "has a texture that is never bound, as the mesh has no texture coordinates";
   if (const auto& shader = material.shader; shader && !shader->files.at(0).ends_with(".gdshader")) {
@@ -41,7 +41,7 @@ std::string blank_reason(const Level& level, const Part& part, const Material& m
                                                                                      : "";
   }
   // The engine sets a Godot shader's uniforms, so it is judged only with none.
-  if (material.shader) {
+  if (material.shader && material.shader->refusal.empty()) {
     static const std::regex set_outside(R"(\b(uniform|TIME)\b)");
     static const std::regex discards(R"(\bdiscard\s*;)");
     const std::string own = material.shader->code.substr(material.shader->code.find("#line 1 1"));

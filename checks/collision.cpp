@@ -5,6 +5,7 @@
 #include "checks/props.hpp"
 #include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
+#include "harness/level/cover.hpp"
 
 namespace snag {
 namespace {
@@ -241,7 +242,8 @@ Outcome run(const Survey& survey, const Settings& settings) {
                    tolerance_m, outcome);
   if (shell_collides(survey)) {
     const auto is_wall = [&](const Face& face) {
-      return is_structure(face) && !face.part->solid && face.material->alpha == Alpha::opaque &&
+      return is_structure(face) && !face.part->solid &&
+             cover_of(*face.material, face.part->mesh, face.index) == Cover::opaque &&
              !survey.is_twinned(face);
     };
     add_wall_defects(unmatched_stations(survey, survey.drawn(), is_wall, survey.collision(),

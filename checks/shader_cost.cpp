@@ -73,6 +73,7 @@ void weigh(const Survey& survey, const std::vector<Camera>& views, std::vector<C
 
 void measure(Cost& cost, double seconds) {
   const Material& material = *cost.materials[0];
+  if (!material.shader->refusal.empty()) throw InputError(material.shader->refusal);
   Material plain = material;
   plain.shader.reset();
   check_compiles(material);
@@ -167,10 +168,21 @@ Outcome run(const Survey& survey, const Settings& settings) {
   weigh(survey, shots, costs);
   weigh(survey, walking_views(survey), costs);
   Outcome outcome{.samples = costs.size()};
+  std::vector<std::string> failures;
   for (Cost& cost : costs) {
-    measure(cost, settings.number("seconds"));
+    // The rest are still timed, which is how the renderer learns of any that would never end.
+    try {
+      measure(cost, settings.number("seconds"));
+    } catch (const InputError& error) {
+      failures.emplace_back(error.what());
+      continue;
+    }
     report(cost, outcome);
     if (const auto defect = over_budget(cost, settings)) outcome.defects.push_back(*defect);
+  }
+  if (!failures.empty()) {
+    for (const Defect& defect : outcome.defects) failures.push_back(defect.message);
+    throw InputError(fmt::format("{}", fmt::join(failures, "; ")));
   }
 
   const double hottest = std::max(1.0, settings.number("operations"));

@@ -103,8 +103,7 @@ Path named_file(const Path& from, std::string name, const Path& project) {
   const Path inside = fs::weakly_canonical(fs::absolute(path)).lexically_relative(root);
   if (inside.empty() || *inside.begin() == "..")
     throw InputError(fmt::format(
-        "'{}' is outside the project ({}); put a snag.toml in a folder that holds both files", name,
-        root.string()));
+        "'{}' is outside the project; put a snag.toml in a folder that holds both files", name));
   return path;
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "harness/geometry/shapes.hpp"
+#include "harness/level/cover.hpp"
 
 namespace snag {
 namespace {
@@ -13,6 +14,25 @@ namespace {
 using Json = nlohmann::json;
 
 enum : int { unsigned_int = 5125, single = 5126, vertex_buffer = 34962, index_buffer = 34963 };
+
+/// In the order of Basis. Only the last declares a role.
+constexpr std::array role_keys{"snag_guessed_role", "snag_usual_role", "snag_role"};
+
+std::vector<glm::vec4> colours_with_alpha(const Mesh& mesh) {
+  std::vector<glm::vec4> colours;
+  for (size_t i = 0; i < mesh.alphas.size(); ++i)
+    colours.emplace_back(mesh.colours.empty() ? glm::vec3(1) : mesh.colours[i], mesh.alphas[i]);
+  return colours;
+}
+
+/// glTF has no word for a shader or a lost picture, so what they make see-through is blended.
+Material expressible(Material material) {
+  if (is_taken_as_clear(material)) {
+    material.alpha = Alpha::blended;
+    material.opacity = std::min(material.opacity, 0.5);
+  }
+  return material;
+}
 
 template <typename Vector>
 Json list_of(const Vector& vector) {
@@ -32,14 +52,15 @@ class Writer {
 
   void add_part(const Part& part) {
     if (part.mesh.size() == 0) return;
+    const char* role_key = role_keys[static_cast<size_t>(part.basis)];
     Json node = {{"name", part.name},
                  {"mesh", add_mesh(part.mesh, part.drawn())},
-                 {"extras", {{"snag_role", name_of(part.role)}}}};
+                 {"extras", {{role_key, name_of(part.role)}}}};
     if (!part.kind.empty()) node["extras"]["snag_kind"] = part.kind;
     if (part.drawn() || !part.collides()) add_node(node);
     if (!part.collides()) return;
     if (!part.name.ends_with("-colonly")) node["name"] = part.name + "-colonly";
-    if (part.drawn()) node["extras"]["snag_role"] = name_of(Role::collision);
+    if (part.drawn()) node["extras"][role_key] = name_of(Role::collision);
     if (part.role == Role::door) node["extras"]["snag_kind"] = "door";
     add_node(node);
   }
@@ -155,7 +176,10 @@ class Writer {
       if (!mesh.uvs.empty() && (material->texture || material->band || material->shader))
         attributes["TEXCOORD_0"] = add_accessor(mesh.uvs);
       if (!mesh.grain.empty()) attributes["_GRAIN"] = add_accessor(mesh.grain);
-      if (!mesh.colours.empty()) attributes["COLOR_0"] = add_accessor(mesh.colours);
+      if (!mesh.alphas.empty())
+        attributes["COLOR_0"] = add_accessor(colours_with_alpha(mesh));
+      else if (!mesh.colours.empty())
+        attributes["COLOR_0"] = add_accessor(mesh.colours);
       if (!mesh.normals.empty() &&
           std::ranges::find(mesh.normals, glm::vec3(0)) == mesh.normals.end())
         attributes["NORMAL"] = add_accessor(mesh.normals);
@@ -188,9 +212,9 @@ class Writer {
     return append(root_["textures"], {{"source", image->second}, {"sampler", sampler}});
   }
 
-  size_t material_index(const Material& material) {
-    if (const auto known = materials_.find(&material); known != materials_.end())
-      return known->second;
+  size_t material_index(const Material& own) {
+    if (const auto known = materials_.find(&own); known != materials_.end()) return known->second;
+    const Material material = expressible(own);
     Json pbr = {{"baseColorFactor",
                  list_of(glm::clamp(glm::dvec4(material.colour, material.opacity), 0.0, 1.0))},
                 {"metallicFactor", 0},
@@ -204,7 +228,7 @@ class Writer {
         {"alphaMode", std::array{"OPAQUE", "MASK", "BLEND"}[static_cast<size_t>(material.alpha)]}};
     if (material.alpha == Alpha::masked) json["alphaCutoff"] = material.cutoff;
     if (material.band) json["extras"]["snag_band"] = {material.band->foot_v, material.band->top_v};
-    return materials_[&material] = append(root_["materials"], json);
+    return materials_[&own] = append(root_["materials"], json);
   }
 
   const Level& level_;

@@ -15,6 +15,13 @@ bool has_suffix(const std::string& lower_name, const std::string& suffix) {
   return stem.find("$" + suffix) != std::string::npos;
 }
 
+/// "_lod1" and up, before whatever an editor adds to tell copies apart: ".001", "_2" or " (3)".
+bool is_lower_detail(const std::string& lower_name) {
+  const size_t digits = lower_name.find_last_not_of("0123456789 ._()") + 1;
+  return lower_name.substr(0, digits).ends_with("_lod") && lower_name[digits] >= '1' &&
+         lower_name[digits] <= '9';
+}
+
 const std::map<std::string, Role>& telling_words() {
   static const auto words = [] {
     std::map<std::string, Role> result;
@@ -41,19 +48,43 @@ const std::map<std::string, Role>& telling_words() {
 
 }  // namespace
 
-EngineRule engine_rule(const std::string& name) {
+EngineRule engine_rule(const std::string& name, const std::string& mesh_name) {
   const std::string lower = lower_case(name);
   if (has_suffix(lower, "noimp")) return {Role::ignore, false, true, "named -noimp"};
   if (has_suffix(lower, "navmesh")) return {Role::ignore, false, false, "a navigation mesh"};
   if (has_suffix(lower, "occonly")) return {Role::ignore, false, false, "an occluder"};
-  if (has_suffix(lower, "colonly") || has_suffix(lower, "convcolonly")) return {Role::collision};
-  if (has_suffix(lower, "col") || has_suffix(lower, "convcol")) return {.solid = true};
-  if (has_suffix(lower, "rigid")) return {Role::prop, true};
+  if (has_suffix(lower, "colonly")) return {Role::collision};
+  if (has_suffix(lower, "convcolonly")) return {.role = Role::collision, .convex = true};
+  if (has_suffix(lower, "rigid")) return {.role = Role::prop, .solid = true, .convex = true};
   for (const char* prefix : {"ucx_", "ubx_", "usp_", "ucp_"}) {
     if (lower.starts_with(prefix)) return {Role::collision};
   }
-  if (matches("*_lod[1-9]", lower)) return {Role::ignore, false, true, "a lower level of detail"};
+  // Godot heeds these two on a mesh's name as well.
+  for (const std::string& either : {lower, lower_case(mesh_name)}) {
+    if (has_suffix(either, "col")) return {.solid = true};
+    if (has_suffix(either, "convcol")) return {.solid = true, .convex = true};
+  }
+  if (is_lower_detail(lower)) return {Role::ignore, false, true, "a lower level of detail"};
   return {};
+}
+
+std::optional<Role> tool_role(const std::string& material_name) {
+  static const std::set<std::string> solid{"clip",  "playerclip", "fullclip",
+                                           "caulk", "nodraw",     "invisible"};
+  static const std::set<std::string> unfelt{"skip",    "hint",       "hintskip",      "trigger",
+                                            "origin",  "areaportal", "monsterclip",   "npcclip",
+                                            "botclip", "weapclip",   "nodrawnonsolid"};
+  std::string word;
+  for (const std::string& piece :
+       words_of(std::string_view(material_name).substr(material_name.find_last_of("/\\") + 1)))
+    word += piece;
+  if (word.starts_with("tools")) word.erase(0, 5);  // As Source has them.
+  if (solid.contains(word)) return Role::blocker;
+  return unfelt.contains(word) ? std::optional(Role::ignore) : std::nullopt;
+}
+
+bool names_a_blended_material(const std::string& name) {
+  return has_suffix(lower_case(name), "alpha");
 }
 
 std::optional<Role> usual_role(const std::string& name, const Vec3& size_m) {

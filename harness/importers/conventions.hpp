@@ -11,10 +11,17 @@ struct EngineRule {
   std::optional<Role> role;
   bool solid = false;
   bool whole_subtree = false;
-  std::string why;  ///< For the census, where the role is `ignore`.
+  std::string why;      ///< For the census, where the role is `ignore`.
+  bool convex = false;  ///< It collides as its convex hull.
 };
 
-[[nodiscard]] EngineRule engine_rule(const std::string& name);
+[[nodiscard]] EngineRule engine_rule(const std::string& name, const std::string& mesh_name);
+
+/// The role of faces with one of a brush editor's tool textures, such as "common/clip".
+[[nodiscard]] std::optional<Role> tool_role(const std::string& material_name);
+
+/// Whether Godot would blend a material of this name, whatever its file says.
+[[nodiscard]] bool names_a_blended_material(const std::string& name);
 
 /// The role that a name suggests: that of its last telling word, so "wall_torch" is a prop and
 /// "door_frame" is structure. `size_m` is of the node's own mesh, and zero where it has none.

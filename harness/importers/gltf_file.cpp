@@ -10,6 +10,7 @@
 #include <set>
 
 #include "harness/core/text.hpp"
+#include "harness/importers/textures.hpp"
 
 namespace snag::gltf {
 namespace {
@@ -27,7 +28,8 @@ bool is_supported(const std::string& extension) {
       "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_mesh_quantization",
       "EXT_mesh_gpu_instancing",    "KHR_texture_transform",   "KHR_lights_punctual",
       "EXT_texture_webp",           "OMI_physics_shape",       "OMI_physics_body",
-      "GODOT_single_root",          "KHR_node_visibility"};
+      "GODOT_single_root",          "KHR_node_visibility",     "OMI_collider",
+      "KHR_physics_rigid_bodies",   "KHR_implicit_shapes",     "KHR_collision_shapes"};
   static const std::set<std::string> shading{"unlit",
                                              "transmission",
                                              "volume",
@@ -43,6 +45,12 @@ bool is_supported(const std::string& extension) {
                                              "pbrSpecularGlossiness"};
   return read.contains(extension) ||
          (extension.starts_with("KHR_materials_") && shading.contains(extension.substr(14)));
+}
+
+/// Whether the level has its shape even if the extension is not understood.
+bool leaves_geometry_alone(const std::string& extension) {
+  return matches_any({"*_texture_*", "*_materials_*", "*_lights_*", "*_animation_*", "*_audio*"},
+                     extension);
 }
 
 struct Chunks {
@@ -87,17 +95,17 @@ void check_extensions(Json& root, Level& level) {
   if (!root.at("asset").at("version").get<std::string>().starts_with("2."))
     throw InputError("expected glTF 2");
   for (const std::string name : list(root, "extensionsRequired")) {
-    if (!is_supported(name))
-      throw InputError(
-          fmt::format("it requires the extension {}, which snag does not support", name));
+    if (is_supported(name)) continue;
+    const std::string lack =
+        fmt::format("it requires the extension {}, which snag does not support", name);
+    if (!leaves_geometry_alone(name)) throw InputError(lack);
+    level.warnings.push_back(lack + "; its shape is checked, but it may look different");
   }
   for (const std::string name : list(root, "extensionsUsed")) {
-    if (!is_supported(name)) level.omit("extension " + name, "not supported, and not required");
+    if (!is_supported(name)) level.omit("extension " + name, "not supported");
   }
   level.omit("animations", "a level is checked at rest", list(root, "animations").size());
-  level.omit("skins", "a mesh is checked in its bind pose", list(root, "skins").size());
   root.erase("animations");
-  root.erase("skins");
 }
 
 /// tinygltf would read '+' as a space.
@@ -145,6 +153,12 @@ int ease_buffers(Json& root, Chunks& chunks) {
   return static_cast<int>(views.size() - 1);
 }
 
+/// tinygltf drops an empty object, though a body's `"motion": {}` says that it moves.
+void ease_motion(Json& node) {
+  const auto motion = "/extensions/KHR_physics_rigid_bodies/motion"_json_pointer;
+  if (node.contains(motion)) node[motion].emplace("isKinematic", false);
+}
+
 void ease_meshes(Json& root, Level& level) {
   for (Json& mesh : list(root, "meshes")) {
     for (Json& primitive : list(mesh, "primitives")) {
@@ -160,6 +174,7 @@ void ease_meshes(Json& root, Level& level) {
     }
   }
   for (Json& node : list(root, "nodes")) {
+    ease_motion(node);
     if (node.contains("mesh")) check_index(node["mesh"], root["meshes"], "mesh");
     for (const char* key : {"matrix", "translation", "rotation", "scale", "children"}) {
       if (node.contains(key) && !std::ranges::all_of(list(node, key), &Json::is_number))
@@ -171,21 +186,21 @@ void ease_meshes(Json& root, Level& level) {
 /// Where tinygltf gets the files that the level names.
 struct Store {
   Path path;
-  Path project;
+  const NamedFiles& files;
   std::string_view chunk;
-  std::vector<std::string> failures;
+  std::vector<std::pair<std::string, std::string>> failures;  ///< Names, and their causes.
 
   static bool read(std::vector<unsigned char>* out, std::string* error, const std::string& name,
                    void* self) {
     auto& store = *static_cast<Store*>(self);
     try {
-      const std::string bytes =
-          name == chunk_uri ? "" : read_file(named_file(store.path, name, store.project));
+      const std::string bytes = name == chunk_uri ? "" : store.files.read(store.path, name);
       const std::string_view source = name == chunk_uri ? store.chunk : bytes;
+      if (source.empty()) throw InputError("it is empty");
       out->assign(source.begin(), source.end());
       return true;
     } catch (const InputError& failure) {
-      *error = store.failures.emplace_back(failure.what());
+      *error = store.failures.emplace_back(name, failure.what()).second;
       return false;
     }
   }
@@ -250,13 +265,13 @@ std::string eased_json(Chunks& chunks, File& file, Level& level) {
 
 }  // namespace
 
-File load(const Path& path, const Path& project, Level& level) {
+File load(const Path& path, const NamedFiles& files, Level& level) {
   const std::string bytes = read_file(path);
   Chunks chunks = split(bytes);
   File file;
   const std::string json = eased_json(chunks, file, level);
 
-  Store store{path, project, chunks.binary, {}};
+  Store store{path, files, chunks.binary, {}};
   tinygltf::TinyGLTF loader;
   loader.SetFsCallbacks({[](const std::string&, void*) { return true; },
                          [](const std::string& name, void*) { return name; }, Store::read, nullptr,
@@ -273,10 +288,11 @@ File load(const Path& path, const Path& project, Level& level) {
   if (!loader.LoadASCIIFromString(&file.model, &error, &warning, json.data(), json.size(), "",
                                   tinygltf::NO_REQUIRE))
     throw InputError(error.starts_with("File read error")
-                         ? store.failures.back()
+                         ? fmt::format("its buffer '{}': {}",
+                                       shown_name(store.failures.back().first),
+                                       store.failures.back().second)
                          : error.substr(0, std::min<size_t>(200, error.find('\n'))));
-  for (const std::string& failure : store.failures)
-    level.warnings.push_back("a texture is left out: " + failure);
+  for (const auto& [name, cause] : store.failures) warn_of_lost_texture(name, cause, level);
   for (tinygltf::BufferView& view : file.model.bufferViews) {
     if (view.extensions.contains("EXT_meshopt_compression")) decode_meshopt(file, view);
   }

@@ -14,7 +14,7 @@ struct File {
   int no_view = 0;  ///< The buffer view of accessors that have none, and so are all zeros.
 };
 
-[[nodiscard]] File load(const Path& path, const Path& project, Level& level);
+[[nodiscard]] File load(const Path& path, const NamedFiles& files, Level& level);
 
 template <typename T>
 const T& item(const std::vector<T>& items, int index, const char* noun) {
@@ -29,10 +29,26 @@ const T& item(const std::vector<T>& items, int index, const char* noun) {
 template <typename Number>
 [[nodiscard]] std::vector<Number> read_accessor(const File& file, int index, int components);
 
-/// The triangles of all of a mesh's primitives. Those without a material get `plain`.
-[[nodiscard]] Mesh read_mesh(const File& file, int index, MaterialId plain, Level& level);
+/// What a material asks of a primitive's vertices: how its texture is laid on them.
+struct Laying {
+  int set = 0;  ///< Of texture coordinates.
+  glm::dmat2 matrix{1};
+  Vec2 offset{0};
+  bool uses_vertex_alpha = false;
 
-void read_materials(const File& file, Level& level);
+  bool operator==(const Laying&) const = default;
+};
+
+/// Adds the file's materials to `level`, then a plain one for primitives that name none. Returns
+/// the laying of each.
+[[nodiscard]] std::vector<Laying> read_materials(const File& file, Level& level);
+
+/// The triangles of all of a mesh's primitives. Given `joints`, which each take it from its bind
+/// pose to where it is wanted, it is skinned; a vertex that names no joint follows the last.
+[[nodiscard]] Mesh read_mesh(const File& file, int index, std::span<const Laying> layings,
+                             Level& level, std::span<const Mat4> joints = {});
+
+[[nodiscard]] Mat4 local_matrix(const tinygltf::Node& node);
 
 /// A value inside extensions or extras, by its path; null where any step is missing.
 [[nodiscard]] const tinygltf::Value& find(const tinygltf::Value& value,
@@ -43,6 +59,12 @@ void read_materials(const File& file, Level& level);
 
 [[nodiscard]] inline double number_or(const tinygltf::Value& value, double absent) {
   return value.IsNumber() ? value.GetNumberAsDouble() : absent;
+}
+[[nodiscard]] inline bool is_true(const tinygltf::Value& value) {
+  return value.IsBool() && value.Get<bool>();
+}
+[[nodiscard]] inline std::string text_of(const tinygltf::Value& value) {
+  return value.IsString() ? value.Get<std::string>() : "";
 }
 [[nodiscard]] inline int index_of(const tinygltf::Value& value) {
   return static_cast<int>(std::clamp(number_or(value, -1), -1.0, 2e9));

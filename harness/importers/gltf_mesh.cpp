@@ -93,6 +93,13 @@ class Vertices {
     return values;
   }
 
+  /// 0 where the primitive has no such attribute.
+  [[nodiscard]] int components(const std::string& name) const {
+    const auto accessor = primitive_.attributes.find(name);
+    if (accessor == primitive_.attributes.end()) return 0;
+    return tinygltf::GetNumComponentsInType(file_.model.accessors[accessor->second].type);
+  }
+
   [[nodiscard]] std::vector<glm::uvec3> triangles(size_t vertex_count) const {
     std::vector<glm::uvec3> result;
     for (uint32_t i = 0; draco_ && i < draco_->num_faces(); ++i) {
@@ -123,35 +130,53 @@ class Vertices {
   std::unique_ptr<draco::Mesh> draco_;
 };
 
-/// The coordinates of the base colour's texture, with its transform applied.
-std::vector<glm::vec2> texture_coordinates(const Vertices& vertices,
-                                           const tinygltf::TextureInfo& texture) {
-  const tinygltf::Value& transform = find(texture.extensions, "KHR_texture_transform");
-  const int set = index_of(find(transform, {"texCoord"}));
-  auto uvs = vertices.attribute<2>("TEXCOORD_" + std::to_string(set < 0 ? texture.texCoord : set));
-  if (!transform.IsObject()) return uvs;
-  const auto pair = [&](const char* key, double absent) {
-    return Vec2(number_at(find(transform, {key}), 0, absent),
-                number_at(find(transform, {key}), 1, absent));
-  };
-  const Vec2 turn = heading(-number_or(find(transform, {"rotation"}), 0));
-  const glm::dmat2 matrix(turn * pair("scale", 1).x, facing_of(turn) * pair("scale", 1).y);
-  const Vec2 offset = pair("offset", 0);
-  for (glm::vec2& uv : uvs) uv = matrix * Vec2(uv) + offset;
-  return uvs;
+/// Moves each vertex by its joints, in proportion to their weights.
+void skin(const Vertices& vertices, std::span<const Mat4> joints, Mesh& mesh) {
+  std::vector<Mat4> blends(mesh.positions.size(), Mat4(0));
+  for (int set = 0;; ++set) {
+    const auto numbers = vertices.attribute<4>("JOINTS_" + std::to_string(set));
+    const auto weights = vertices.attribute<4>("WEIGHTS_" + std::to_string(set));
+    if (numbers.empty()) break;
+    if (numbers.size() != blends.size() || weights.size() != blends.size())
+      throw InputError("a primitive's attributes differ in length");
+    for (size_t i = 0; i < 4 * blends.size(); ++i) {
+      const double number = numbers[i / 4][i % 4];
+      const double weight = weights[i / 4][i % 4];
+      if (weight == 0) continue;
+      if (!(number >= 0 && number + 1 < joints.size()))
+        throw InputError(fmt::format("there is no joint {}", number));
+      blends[i / 4] += joints[static_cast<size_t>(number)] * weight;
+    }
+  }
+  size_t mirrored = 0;
+  for (size_t i = 0; i < blends.size(); ++i) {
+    const double total = blends[i][3][3];
+    const Mat4 blend = total > 0 ? blends[i] / total : joints.back();
+    mesh.positions[i] = transformed(blend, mesh.positions[i]);
+    if (!mesh.normals.empty()) mesh.normals[i] = glm::dmat3(blend) * Vec3(mesh.normals[i]);
+    mirrored += glm::determinant(blend) < 0 ? 1 : 0;
+  }
+  if (2 * mirrored <= blends.size()) return;
+  for (glm::uvec3& corners : mesh.triangles) std::swap(corners.y, corners.z);
 }
 
-Mesh read_primitive(const File& file, const tinygltf::Primitive& primitive, MaterialId plain) {
+Mesh read_primitive(const File& file, const tinygltf::Primitive& primitive,
+                    std::span<const Laying> layings, std::span<const Mat4> joints) {
   const Vertices vertices(file, primitive);
-  const bool has_material = primitive.material >= 0;
+  if (primitive.material >= 0)
+    std::ignore = item(file.model.materials, primitive.material, "material");
+  const MaterialId material = primitive.material >= 0 ? primitive.material : layings.size() - 1;
+  const Laying& laying = layings[material];
   Mesh mesh{.positions = vertices.attribute<3>("POSITION"),
             .normals = vertices.attribute<3>("NORMAL"),
-            .uvs = texture_coordinates(
-                vertices, has_material ? item(file.model.materials, primitive.material, "material")
-                                             .pbrMetallicRoughness.baseColorTexture
-                                       : tinygltf::TextureInfo()),
+            .uvs = vertices.attribute<2>("TEXCOORD_" + std::to_string(laying.set)),
             .colours = vertices.attribute<3>("COLOR_0"),
             .grain = vertices.attribute<3>("_GRAIN")};
+  for (glm::vec2& uv : mesh.uvs) uv = laying.matrix * Vec2(uv) + laying.offset;
+  if (laying.uses_vertex_alpha && vertices.components("COLOR_0") == 4) {
+    for (const glm::vec4& colour : vertices.attribute<4>("COLOR_0"))
+      mesh.alphas.push_back(colour.a < 1 ? std::max(colour.a, 0.0F) : 1);
+  }
   const size_t count = mesh.positions.size();
   for (const size_t other :
        {mesh.normals.size(), mesh.uvs.size(), mesh.colours.size(), mesh.grain.size()}) {
@@ -163,7 +188,8 @@ Mesh read_primitive(const File& file, const tinygltf::Primitive& primitive, Mate
     if (const unsigned index = std::max({corners.x, corners.y, corners.z}); index >= count)
       throw InputError(fmt::format("the index {} is out of range for {} vertices", index, count));
   }
-  mesh.materials.assign(mesh.size(), has_material ? primitive.material : plain);
+  mesh.materials.assign(mesh.size(), material);
+  if (!joints.empty()) skin(vertices, joints, mesh);
   // Primitives may share one long list of vertices, and those unused must not count in its bounds.
   return mesh.subset([](size_t) { return true; });
 }
@@ -211,7 +237,8 @@ std::vector<Number> read_accessor(const File& file, int index, int components) {
 template std::vector<float> read_accessor(const File&, int, int);
 template std::vector<uint32_t> read_accessor(const File&, int, int);
 
-Mesh read_mesh(const File& file, int index, MaterialId plain, Level& level) {
+Mesh read_mesh(const File& file, int index, std::span<const Laying> layings, Level& level,
+               std::span<const Mat4> joints) {
   Mesh mesh;
   for (const tinygltf::Primitive& primitive : item(file.model.meshes, index, "mesh").primitives) {
     if (primitive.mode < 0 || primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN)
@@ -221,7 +248,7 @@ Mesh read_mesh(const File& file, int index, MaterialId plain, Level& level) {
     else if (!primitive.attributes.contains("POSITION"))
       level.omit("primitives", "they have no positions");
     else
-      mesh.append(read_primitive(file, primitive, plain));
+      mesh.append(read_primitive(file, primitive, layings, joints));
     if (mesh.size() > most_triangles) throw InputError("a mesh has too many triangles");
   }
   return mesh;

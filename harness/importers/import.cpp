@@ -3,8 +3,10 @@
 #include <set>
 
 #include "harness/core/text.hpp"
+#include "harness/importers/characters.hpp"
 #include "harness/importers/conventions.hpp"
-#include "harness/importers/scene_graph.hpp"
+#include "harness/importers/hull.hpp"
+#include "harness/importers/textures.hpp"
 
 namespace snag {
 namespace {
@@ -18,7 +20,24 @@ struct Standing {
   std::string why_ignored;
   std::string kind;
   std::string path;
+  bool of_a_character = false;
+  bool of_the_player = false;
 };
+
+Vec3 foot_of(const Box& box) { return at_height(on_ground(box.centre()), box.min.y); }
+
+std::vector<Mat4> instances_of(const SceneNode& node) {
+  return node.instances.empty() ? std::vector{Mat4(1)} : node.instances;
+}
+
+Part as_collider(Part part) {
+  if (part.role == Role::collision || part.role == Role::blocker) return part;
+  if (part.role == Role::door) part.kind = "door";
+  part.role = Role::collision;
+  part.basis = Basis::convention;
+  part.solid = false;
+  return part;
+}
 
 Box transformed(const Mat4& matrix, const Box& box) {
   Box result;
@@ -87,7 +106,7 @@ class Assembler {
     level_.space.origin_m = origin_of(graph, level_.space.level_from_file());
     level_.rounding_m = graph.vertex_rounding * level_.space.metres_per_unit;
     for (const Material& material : level_.materials)
-      material_roles_.push_back(pattern_role(material.name));
+      material_roles_.emplace_back(pattern_role(material.name), tool_role(material.name));
     has_children_.resize(nodes_.size());
     for (const SceneNode& node : nodes_) {
       if (node.parent) has_children_[*node.parent] = true;
@@ -96,6 +115,8 @@ class Assembler {
 
   Level assemble() {
     for (size_t i = 0; i < nodes_.size(); ++i) add_node(i);
+    if (!level_.start) level_.start = player_foot_;
+    settle_alpha(level_);
     pair_colliders_with_doors();
     note_rounding();
     for (const auto& [place, names] : places_) {
@@ -117,19 +138,37 @@ class Assembler {
     return std::nullopt;
   }
 
+  /// What a node inherits, with what it says of itself laid over that.
+  [[nodiscard]] Standing standing_of(size_t index, const std::optional<Role>& own,
+                                     const EngineRule& rule) const {
+    const SceneNode& node = nodes_[index];
+    Standing standing = node.parent ? standings_[*node.parent] : Standing();
+    standing.path += "/" + node.name;
+    if (!node.kind.empty()) standing.kind = node.kind;
+    if (own) {
+      standing.declared = own;
+      standing.why_ignored = "its role is 'ignore'";
+      standing.of_a_character = false;
+    } else if (rule.whole_subtree) {
+      standing.declared = rule.role;
+      standing.why_ignored = rule.why;
+    } else if (characters_[index] != Character::none && standing.declared != Role::ignore) {
+      standing.declared = Role::ignore;
+      standing.why_ignored = "a character is no part of the level";
+      standing.of_a_character = true;
+      standing.of_the_player = characters_[index] == Character::player;
+    }
+    return standing;
+  }
+
   void add_node(size_t index) {
     const SceneNode& node = nodes_[index];
     const Mat4 level_from_node = level_.space.level_from_file() * node.file_from_node;
     const Box box = node.mesh ? transformed(level_from_node, node.mesh->bounds()) : Box();
-    Standing standing = node.parent ? standings_[*node.parent] : Standing();
-    standing.path += "/" + node.name;
-    if (!node.kind.empty()) standing.kind = node.kind;
-    const EngineRule rule = engine_rule(node.name);
+    const EngineRule rule = engine_rule(node.name, node.mesh_name);
     const auto own = node.role ? node.role : pattern_role(node.name);
     const auto usual = usual_role(node.name, box.empty() ? Vec3(0) : box.size());
-    if (own) standing = {own, standing.usual, "its role is 'ignore'", standing.kind, standing.path};
-    if (!own && rule.whole_subtree)
-      standing = {rule.role, standing.usual, rule.why, standing.kind, standing.path};
+    Standing standing = standing_of(index, own, rule);
     // A physics body is often the parent of what is drawn, so its name is not handed down.
     if (usual && usual != Role::collision) standing.usual = usual;
     standings_.push_back(standing);
@@ -139,21 +178,10 @@ class Assembler {
     if (!role && !has_children_[index] && is_spawn_name(node.name) &&
         (box.empty() || glm::length(box.size()) < 3))
       role = Role::start;
-    const bool is_declared = role.has_value();
+    const bool is_settled = role.has_value();
     if (!role) role = usual ? usual : standing.usual;
     if (role == Role::collision && !standing.declared && standing.usual == Role::blocker)
       role = Role::blocker;
-    if (role == Role::ignore) {
-      if (node.mesh)
-        level_.omit("meshes", rule.role == Role::ignore && !own ? rule.why : standing.why_ignored);
-      return;
-    }
-    if (role == Role::start)
-      add_start(
-          node,
-          box.empty() ? Vec3(level_from_node[3]) : at_height(on_ground(box.centre()), box.min.y),
-          standing.declared.has_value());
-    const bool of_a_door = standing.declared == Role::door || standing.usual == Role::door;
     Part part{.name = node.name,
               .kind = standing.kind,
               .role = role.value_or(Role::structure),
@@ -161,33 +189,68 @@ class Assembler {
               .solid = rule.solid};
     if (role && role == standing.declared)
       part.basis = Basis::declared;
-    else if (is_declared || usual || part.role != Role::structure)
+    else if (is_settled || usual || part.role != Role::structure)
       part.basis = Basis::convention;
+    if (node.earlier_role && !standing.declared)
+      std::tie(part.role, part.basis) = *node.earlier_role;
+
+    if (part.role == Role::ignore) {
+      leave_out(node, standing, rule.role == Role::ignore && !own ? rule.why : standing.why_ignored,
+                level_from_node);
+      return;
+    }
+    if (part.role == Role::start)
+      add_start(node, box.empty() ? Vec3(level_from_node[3]) : foot_of(box),
+                standing.declared.has_value());
+    if (rule.role == Role::collision && !node.mesh && !node.collider && !has_children_[index])
+      level_.omit("physics shapes", "a node named as a collider has no mesh");
+    const bool of_a_door = standing.declared == Role::door || standing.usual == Role::door;
     if (part.role == Role::collision && of_a_door) part.kind = "door";
-    if (node.mesh && role != Role::start)
-      add_meshes(node, part, level_from_node, own || (is_declared && !part.drawn()));
+    if (node.mesh && part.role != Role::start)
+      add_meshes(node, part, level_from_node, own || (is_settled && !part.drawn()), rule.convex);
     if (node.collider) {
-      part.role = role == Role::blocker ? Role::blocker : Role::collision;
-      if (part.role != standing.declared) part.basis = Basis::convention;
       part.kind = of_a_door ? "door" : "";
       if (node.mesh) part.name += "/shape";
-      add_part(part, *node.collider, level_from_node);
+      add_part(as_collider(part), *node.collider, level_from_node);
     }
     add_camera_and_light(node, level_from_node);
   }
 
+  void leave_out(const SceneNode& node, const Standing& standing, const std::string& why,
+                 const Mat4& level_from_node) {
+    level_.omit("meshes", why, node.mesh ? 1 : 0);
+    level_.omit("physics shapes", why, node.collider ? 1 : 0);
+    if (!standing.of_a_character) {
+      level_.omit("cameras and lights", why, node.camera || node.light ? 1 : 0);
+      return;
+    }
+    add_camera_and_light(node, level_from_node);
+    if (standing.of_the_player && node.collider && !player_foot_)
+      player_foot_ = foot_of(transformed(level_from_node, node.collider->bounds()));
+  }
+
   void add_start(const SceneNode& node, const Vec3& position, bool declared) {
     if (node.mesh) level_.omit("meshes", "a start's marker");
+    if (level_.start) level_.omit("starts", "only one is used");
     if (!level_.start || (declared && !start_is_declared_)) level_.start = position;
     start_is_declared_ = start_is_declared_ || declared;
   }
 
-  /// One part for each instance and, unless the node's role is `fixed`, each role of its materials.
-  void add_meshes(const SceneNode& node, const Part& part, const Mat4& level_from_node,
-                  bool fixed) {
+  /// The role that a material gives its faces in `part`, and what that rests on.
+  [[nodiscard]] std::pair<Role, Basis> role_by_material(const Part& part, MaterialId id) const {
+    const auto& [declared, as_a_tool] = material_roles_[id];
+    if (declared) return {*declared, Basis::declared};
+    if (as_a_tool && part.basis != Basis::declared && part.role != Role::prop)
+      return {*as_a_tool, Basis::convention};
+    return {part.role, part.basis};
+  }
+
+  /// The parts for each role of the node's materials or, if its own is `fixed`, for that.
+  void add_meshes(const SceneNode& node, const Part& part, const Mat4& level_from_node, bool fixed,
+                  bool convex) {
     const Mesh& mesh = *node.mesh;
     const auto role_of = [&](size_t i) {
-      return fixed ? part.role : material_roles_[mesh.materials[i]].value_or(part.role);
+      return fixed ? part.role : role_by_material(part, mesh.materials[i]).first;
     };
     std::map<Role, MaterialId> roles;
     for (size_t i = 0; i < mesh.size(); ++i) roles.try_emplace(role_of(i), mesh.materials[i]);
@@ -200,17 +263,38 @@ class Assembler {
                              ? mesh.subset([&, own = role](size_t i) { return role_of(i) == own; })
                              : Mesh();
       Part own = part;
-      own.role = role;
-      if (!fixed && material_roles_[material]) own.basis = Basis::declared;
+      if (!fixed) std::tie(own.role, own.basis) = role_by_material(part, material);
       if (role != part.role && roles.size() > 1) own.name += "/" + level_.materials[material].name;
-      for (const Mat4& instance : node.instances.empty() ? std::vector{Mat4(1)} : node.instances) {
-        add_part(own, roles.size() > 1 ? piece : mesh, level_from_node * instance);
-        const Mat4 place = node.file_from_node * instance;
-        if (own.drawn() && role == roles.begin()->first)
-          places_[{mesh_numbers_.try_emplace(&mesh, mesh_numbers_.size()).first->second,
-                   stable_hash({reinterpret_cast<const char*>(&place), sizeof place})}]
-              .push_back(node.name);
+      // What is hidden still collides, or marks an opening.
+      if (node.hidden && (own.drawn() || role == Role::sky)) {
+        level_.omit("meshes", "marked as not visible");
+        if (!own.collides()) continue;
+        own = as_collider(own);
       }
+      add_instances(node, own, roles.size() > 1 ? piece : mesh, level_from_node, convex);
+      if (own.drawn() && role == roles.begin()->first) note_places(node);
+    }
+  }
+
+  void add_instances(const SceneNode& node, Part part, const Mesh& mesh,
+                     const Mat4& level_from_node, bool convex) {
+    const std::optional<Mesh> hull = convex && part.collides() ? convex_hull(mesh) : std::nullopt;
+    Part collider = as_collider(part);
+    if (part.drawn()) collider.name += "/shape";
+    if (hull) part.solid = false;
+    for (const Mat4& instance : instances_of(node)) {
+      if (!hull || part.drawn()) add_part(part, mesh, level_from_node * instance);
+      if (hull) add_part(collider, *hull, level_from_node * instance);
+    }
+  }
+
+  void note_places(const SceneNode& node) {
+    const size_t mesh =
+        mesh_numbers_.try_emplace(node.mesh.get(), mesh_numbers_.size()).first->second;
+    for (const Mat4& instance : instances_of(node)) {
+      const Mat4 place = node.file_from_node * instance;
+      places_[{mesh, stable_hash({reinterpret_cast<const char*>(&place), sizeof place})}].push_back(
+          node.name);
     }
   }
 
@@ -282,7 +366,10 @@ class Assembler {
   void add_camera_and_light(const SceneNode& node, const Mat4& level_from_node) {
     const Vec3 position = level_from_node[3];
     const Vec3 forward = -glm::normalize(Vec3(level_from_node[2]));
-    if (!std::isfinite(glm::length(position + forward))) return;
+    if (!std::isfinite(glm::length(position + forward))) {
+      level_.omit("cameras and lights", "they point nowhere", node.camera || node.light ? 1 : 0);
+      return;
+    }
     if (auto camera = node.camera) {
       camera->caption = node.name;
       camera->position = position;
@@ -312,7 +399,10 @@ class Assembler {
   std::vector<SceneNode> nodes_;
   Level level_;
   const ImportOptions& options_;
-  std::vector<std::optional<Role>> material_roles_;
+  /// By a pattern in snag.toml, and as a brush editor's tool.
+  std::vector<std::pair<std::optional<Role>, std::optional<Role>>> material_roles_;
+  std::vector<Character> characters_ = find_characters(nodes_);
+  std::optional<Vec3> player_foot_;
   std::vector<bool> has_children_;
   std::vector<Standing> standings_;
   std::map<std::string, int> name_uses_;
@@ -351,12 +441,11 @@ bool is_level_file(const Path& path) {
 Level import_level(const Path& path, const ImportOptions& options) {
   if (!is_level_file(path))
     throw InputError({path.string()}, "expected a .plan.toml, .glb, .gltf or .obj file");
-  const Path project = options.project.empty() ? path.parent_path() : options.project;
+  const NamedFiles files(options.project.empty() ? path.parent_path() : options.project);
   const bool is_obj = lower_case(path.extension().string()) == ".obj";
   try {
-    Level level =
-        Assembler(is_obj ? read_obj(path, project) : read_gltf(path, project), path, options)
-            .assemble();
+    Level level = Assembler(is_obj ? read_obj(path, files) : read_gltf(path, files), path, options)
+                      .assemble();
     doubt_units(level, options);
     return level;
   } catch (const InputError& error) {

@@ -11,7 +11,8 @@ struct ImportOptions {
   std::optional<double> metres_per_unit;  ///< 1 if absent, and then the level's size is doubted.
   std::optional<bool> z_up;
   std::map<Role, std::vector<std::string>> roles;  ///< Patterns of node or material names.
-  Path project;  ///< Files that the level names must lie under it; its own folder if empty.
+  Path project;  ///< Where the files that it names may lie (see NamedFiles); its own folder if
+                 ///< empty.
 };
 
 [[nodiscard]] bool is_level_file(const Path& path);

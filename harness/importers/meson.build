@@ -3,11 +3,17 @@ importers = declare_dependency(
   link_with: static_library(
     'importers',
     files(
+      'characters.cpp',
       'conventions.cpp',
       'gltf_file.cpp',
       'gltf_materials.cpp',
       'gltf_mesh.cpp',
+      'gltf_physics.cpp',
+      'hull.cpp',
       'import.cpp',
+      'named_files.cpp',
+      'obj_materials.cpp',
+      'polygon.cpp',
       'read_gltf.cpp',
       'read_obj.cpp',
       'textures.cpp',
@@ -21,9 +27,10 @@ importers = declare_dependency(
       dependency('tinygltf'),
       dependency('draco'),
       dependency('meshoptimizer', method: 'cmake'),
+      dependency('qhull_r'),
       dependency('tinyobjloader_double'),
     ],
   ),
 )
 
-tests += files('import_test.cpp')
+tests += files('gltf_test.cpp', 'import_test.cpp', 'obj_test.cpp', 'shared_cases_test.cpp')

@@ -1,8 +1,8 @@
 #include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "harness/core/text.hpp"
-#include "harness/geometry/shapes.hpp"
-#include "harness/importers/gltf_file.hpp"
+#include "harness/importers/gltf_physics.hpp"
 
 namespace snag {
 namespace gltf {
@@ -13,6 +13,8 @@ constexpr int deepest_node = 1000;
 Mat4 compose(const Vec3& translation, const glm::dquat& rotation, const Vec3& scale) {
   return glm::scale(placement(translation) * glm::mat4_cast(glm::normalize(rotation)), scale);
 }
+
+}  // namespace
 
 Mat4 local_matrix(const tinygltf::Node& node) {
   const auto numbers = [&](const std::vector<double>& given, const std::vector<double>& absent) {
@@ -32,26 +34,16 @@ Mat4 local_matrix(const tinygltf::Node& node) {
   return compose({t[0], t[1], t[2]}, {r[3], r[0], r[1], r[2]}, {s[0], s[1], s[2]});
 }
 
-/// A capsule's `height_m` is from tip to tip, as Godot writes it.
-Mesh make_capsule(double radius_m, double height_m, MaterialId material) {
-  std::vector<Vec2> profile;
-  for (int i = -4; i <= 4; ++i) {
-    const Vec2 point = heading(i * pi / 8) * radius_m;
-    const double shift_m = std::max(0.0, height_m / 2 - radius_m);
-    if (i <= 0) profile.emplace_back(point.x, point.y - shift_m);
-    if (i >= 0) profile.emplace_back(point.x, point.y + shift_m);
-  }
-  return make_lathe(profile, 16, material);
-}
+namespace {
 
 class Reader {
  public:
-  Reader(const Path& path, const Path& project)
-      : file_(load(path, project, graph_.level)), visited_(file_.model.nodes.size()) {
-    read_materials(file_, graph_.level);
-    plain_ = graph_.level.materials.size();
-    graph_.level.materials.push_back({.name = "default"});
-  }
+  Reader(const Path& path, const NamedFiles& files)
+      : file_(load(path, files, graph_.level)),
+        places_(file_.model.nodes.size()),
+        layings_(read_materials(file_, graph_.level)),
+        physics_(
+            file_, [this](int index) { return mesh(index); }, layings_.size() - 1, graph_.level) {}
 
   SceneGraph read() {
     const tinygltf::Model& model = file_.model;
@@ -62,61 +54,70 @@ class Reader {
           is_child[&item(model.nodes, child, "node") - model.nodes.data()] = true;
       }
       for (size_t i = 0; i < model.nodes.size(); ++i) {
-        if (!is_child[i]) visit(static_cast<int>(i), std::nullopt, 0, false);
+        if (!is_child[i]) visit(static_cast<int>(i), std::nullopt, 0);
       }
     } else {
       const tinygltf::Scene& scene = item(model.scenes, std::max(model.defaultScene, 0), "scene");
-      for (const int root : scene.nodes) visit(root, std::nullopt, 0, false);
+      for (const int root : scene.nodes) visit(root, std::nullopt, 0);
       graph_.level.omit("scenes", "only the default scene is checked", model.scenes.size() - 1);
       read_kinds(find(scene.extras, {"snag_kinds"}));
       if (const auto& walked = find(scene.extras, {"snag_walked"}); walked.IsBool())
         graph_.level.walked = walked.Get<bool>();
     }
     for (size_t i = 0; i < model.nodes.size(); ++i) {
-      if (!visited_[i] && model.nodes[i].mesh >= 0) graph_.level.omit("meshes", "not in the scene");
+      if (model.nodes[i].mesh < 0) continue;
+      if (const auto& place = places_[i]; place && model.nodes[i].skin >= 0)
+        pose(model.nodes[i], graph_.nodes[place->node]);
+      if (!places_[i] && !physics_.has_used(static_cast<int>(i)))
+        graph_.level.omit("meshes", "not in the scene");
     }
     return std::move(graph_);
   }
 
  private:
-  void visit(int index, std::optional<size_t> parent, int depth, bool hidden) {
+  /// Where a node of the file went.
+  struct Place {
+    size_t node;
+    Mat4 file_from_node;
+  };
+
+  void visit(int index, std::optional<int> parent, int depth) {
     const tinygltf::Node& from = item(file_.model.nodes, index, "node");
-    if (visited_[index])
+    if (places_[index])
       throw InputError(
           fmt::format("node {} is its own ancestor, or has two parents: a cycle", index));
     if (depth > deepest_node)
       throw InputError(fmt::format("nodes are nested over {} deep", deepest_node));
-    visited_[index] = true;
-    const tinygltf::Value& visible = find(from.extensions, "KHR_node_visibility", {"visible"});
-    hidden = hidden || (visible.IsBool() && !visible.Get<bool>());
-    const size_t own = graph_.nodes.size();
-    graph_.nodes.push_back(node_of(from, index, parent, hidden));
-    for (const int child : from.children) visit(child, own, depth + 1, hidden);
+    SceneNode node =
+        node_of(from, index, parent ? std::optional(places_[*parent]->node) : std::nullopt);
+    physics_.read(from, parent ? &file_.model.nodes[*parent] : nullptr, node);
+    places_[index] = {graph_.nodes.size(), node.file_from_node};
+    graph_.nodes.push_back(std::move(node));
+    for (const int child : from.children) visit(child, index, depth + 1);
   }
 
-  SceneNode node_of(const tinygltf::Node& from, int index, std::optional<size_t> parent,
-                    bool hidden) {
+  SceneNode node_of(const tinygltf::Node& from, int index, std::optional<size_t> parent) {
     SceneNode node{.name = from.name,
                    .parent = parent,
                    .file_from_node = (parent ? graph_.nodes[*parent].file_from_node : Mat4(1)) *
                                      local_matrix(from)};
     if (node.name.empty() && from.mesh >= 0) node.name = file_.model.meshes[from.mesh].name;
     if (node.name.empty()) node.name = "node " + std::to_string(index);
-    if (from.mesh >= 0 && hidden) graph_.level.omit("meshes", "marked as not visible");
-    if (from.mesh >= 0 && !hidden) {
-      node.mesh = mesh(from.mesh);
+    const tinygltf::Value& visible = find(from.extensions, "KHR_node_visibility", {"visible"});
+    node.hidden =
+        (parent && graph_.nodes[*parent].hidden) || (visible.IsBool() && !is_true(visible));
+    if (from.mesh >= 0) {
+      node.mesh_name = file_.model.meshes[from.mesh].name;
+      node.skinned = from.skin >= 0;
+      if (!node.skinned) node.mesh = mesh(from.mesh);
       node.instances = instances(find(from.extensions, "EXT_mesh_gpu_instancing", {"attributes"}));
     }
-    node.collider = collider(from.extensions);
     node.kind = find(from.extras, {"snag_kind"}).Get<std::string>();
-    if (from.extras.Has("snag_role")) {
-      const std::string name = find(from.extras, {"snag_role"}).Get<std::string>();
-      const auto role = std::ranges::find(role_names, name);
-      if (role == role_names.end())
-        throw InputError(fmt::format("node '{}' has the unknown role '{}'; {}", node.name, name,
-                                     suggestion(name, role_names)));
-      node.role = static_cast<Role>(role - role_names.begin());
-    }
+    node.role = role_in(from, "snag_role", node.name);
+    if (const auto role = role_in(from, "snag_guessed_role", node.name))
+      node.earlier_role = {*role, Basis::guessed};
+    if (const auto role = role_in(from, "snag_usual_role", node.name))
+      node.earlier_role = {*role, Basis::convention};
     if (from.camera >= 0) node.camera = camera(item(file_.model.cameras, from.camera, "camera"));
     if (const int id = index_of(find(from.extensions, "KHR_lights_punctual", {"light"})); id >= 0)
       node.light = light(item(file_.model.lights, id, "light"));
@@ -125,7 +126,7 @@ class Reader {
 
   std::shared_ptr<const Mesh> mesh(int index) {
     auto& mesh = meshes_[index];
-    if (!mesh) mesh = std::make_shared<Mesh>(read_mesh(file_, index, plain_, graph_.level));
+    if (!mesh) mesh = std::make_shared<Mesh>(read_mesh(file_, index, layings_, graph_.level));
     return mesh;
   }
 
@@ -148,41 +149,38 @@ class Reader {
     return matrices;
   }
 
-  std::shared_ptr<const Mesh> collider(const tinygltf::ExtensionMap& extensions) {
-    if (find(extensions, "OMI_physics_body", {"trigger"}).IsObject())
-      graph_.level.omit("physics shapes", "a trigger is not solid");
-    int index = index_of(find(extensions, "OMI_physics_body", {"collider", "shape"}));
-    if (index < 0) index = index_of(find(extensions, "OMI_physics_shape", {"shape"}));
-    if (index < 0) return nullptr;
-    const tinygltf::Value& shapes = find(file_.model.extensions, "OMI_physics_shape", {"shapes"});
-    if (static_cast<size_t>(index) >= shapes.ArrayLen())
-      throw InputError(fmt::format("there is no physics shape {}", index));
-    const std::string type = find(shapes.Get(index), {"type"}).Get<std::string>();
-    const auto field = [&](const char* key) -> const auto& {
-      return find(shapes.Get(index), {type.c_str(), key});
-    };
-    const double radius_m = number_or(
-        field("radius"),
-        std::max(number_or(field("radiusTop"), 0.5), number_or(field("radiusBottom"), 0)));
-    const double height_m = number_or(field("height"), 2);
-    if (type == "box") {
-      const Vec3 half = Vec3(number_at(field("size"), 0, 1), number_at(field("size"), 1, 1),
-                             number_at(field("size"), 2, 1)) /
-                        2.0;
-      return std::make_shared<Mesh>(make_box({-half, half}, plain_));
+  /// A skinned mesh goes where its joints take it, whatever its own node says.
+  void pose(const tinygltf::Node& from, SceneNode& node) {
+    const tinygltf::Skin& skin = item(file_.model.skins, from.skin, "skin");
+    const auto binds = skin.inverseBindMatrices < 0
+                           ? std::vector<float>()
+                           : read_accessor<float>(file_, skin.inverseBindMatrices, 16);
+    std::vector<Mat4> joints;
+    for (const int joint : skin.joints) {
+      const auto& place = item(places_, joint, "node");
+      const size_t at = 16 * joints.size();
+      joints.push_back((place ? place->file_from_node : local_matrix(file_.model.nodes[joint])) *
+                       (at < binds.size() ? Mat4(glm::make_mat4(&binds[at])) : Mat4(1)));
     }
-    if (type == "sphere" || type == "capsule")
-      return std::make_shared<Mesh>(
-          make_capsule(radius_m, type == "sphere" ? 0 : height_m, plain_));
-    if (type == "cylinder")
-      return std::make_shared<Mesh>(make_lathe({{0, -height_m / 2},
-                                                {radius_m, -height_m / 2},
-                                                {radius_m, height_m / 2},
-                                                {0, height_m / 2}},
-                                               16, plain_));
-    if (field("mesh").IsNumber()) return mesh(index_of(field("mesh")));
-    graph_.level.omit("physics shapes", fmt::format("the type '{}' is not supported", type));
-    return nullptr;
+    joints.emplace_back(1);
+    // Vertices are single precision, so they are kept near the first joint.
+    const Vec3 origin = joints[0][3];
+    for (Mat4& joint : joints) joint = placement(-origin) * joint;
+    node.file_from_node = placement(origin);
+    node.mesh = std::make_shared<Mesh>(read_mesh(file_, from.mesh, layings_, graph_.level, joints));
+    if ((posed_triangles_ += node.mesh->size()) > most_triangles)
+      throw InputError("its skinned meshes have too many triangles");
+  }
+
+  static std::optional<Role> role_in(const tinygltf::Node& from, const char* key,
+                                     const std::string& node_name) {
+    if (!from.extras.Has(key)) return std::nullopt;
+    const std::string name = text_of(from.extras.Get(key));
+    const auto role = std::ranges::find(role_names, name);
+    if (role == role_names.end())
+      throw InputError(fmt::format("node '{}' has the unknown role '{}'; {}", node_name, name,
+                                   suggestion(name, role_names)));
+    return static_cast<Role>(role - role_names.begin());
   }
 
   static Camera camera(const tinygltf::Camera& from) {
@@ -207,16 +205,18 @@ class Reader {
 
   SceneGraph graph_;
   File file_;
-  std::vector<bool> visited_;
-  MaterialId plain_;
+  std::vector<std::optional<Place>> places_;
+  std::vector<Laying> layings_;
+  Physics physics_;
+  size_t posed_triangles_ = 0;
   std::map<int, std::shared_ptr<const Mesh>> meshes_;
 };
 
 }  // namespace
 }  // namespace gltf
 
-SceneGraph read_gltf(const Path& path, const Path& project) {
-  return gltf::Reader(path, project).read();
+SceneGraph read_gltf(const Path& path, const NamedFiles& files) {
+  return gltf::Reader(path, files).read();
 }
 
 }  // namespace snag

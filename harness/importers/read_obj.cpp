@@ -1,188 +1,206 @@
+// tinyobjloader reads the material libraries, but not the geometry. It leaves holes in concave
+// polygons, counts a face's corners in a byte, cuts names at a space, and reads "nan" as 0.
+
 #include <fmt/format.h>
-#include <tiny_obj_loader.h>
 
-#include <glm/gtc/color_space.hpp>
-#include <sstream>
+#include <charconv>
 
+#include "harness/importers/obj_materials.hpp"
+#include "harness/importers/polygon.hpp"
 #include "harness/importers/scene_graph.hpp"
 
 namespace snag {
+namespace obj {
 namespace {
 
-/// Opens material libraries inside the project only.
-class Libraries : public tinyobj::MaterialReader {
+constexpr size_t none = ~size_t{0};
+
+bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+/// Takes the next word off `rest`; empty at its end, or at a comment.
+std::string_view take_word(std::string_view& rest) {
+  const auto* start = std::ranges::find_if_not(rest, is_blank);
+  const auto* end = std::find_if(start, rest.end(), [](char c) { return is_blank(c) || c == '#'; });
+  rest = {end, rest.end()};
+  return {start, end};
+}
+
+template <typename Number>
+std::optional<Number> number_in(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  Number value{};
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
+  if (error != std::errc() || end != word.end() || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+/// Indices from 0 into the file's positions, texture coordinates and normals.
+using Corner = std::array<size_t, 3>;
+
+struct Face {
+  size_t corners;
+  size_t material;  ///< An index into the names that the file uses.
+  int line;
+};
+
+/// What follows one `o` or `g`.
+struct Group {
+  std::string name;
+  int line = 0;
+  std::vector<Face> faces;
+  std::vector<Corner> corners;
+};
+
+class Reader {
  public:
-  Libraries(Path obj, Path project, Level& level)
-      : obj_(std::move(obj)), project_(std::move(project)), level_(level) {}
+  Reader(const Path& path, const NamedFiles& files)
+      : path_(path), source_{path.string()}, materials_(path, files, graph_.level) {}
 
-  bool operator()(const std::string& name, std::vector<tinyobj::material_t>* materials,
-                  std::map<std::string, int>* indices, std::string* warnings,
-                  std::string* errors) override {
-    try {
-      const Path file = named_file(obj_, name, project_);
-      std::istringstream text(read_file(file));
-      tinyobj::LoadMtl(indices, materials, &text, warnings, errors);
-      homes_.resize(materials->size(), file);
-      return true;
-    } catch (const InputError& error) {
-      level_.warnings.push_back(
-          fmt::format("the materials in '{}' are left out: {}", name, error.what()));
-      return false;
+  SceneGraph read() {
+    read_lines(unmarked(read_file(path_)));
+    if (lists_[0].empty()) throw InputError("it has no vertices, so is not an OBJ level");
+    std::vector<MaterialId> ids;
+    ids.reserve(material_names_.size());
+    for (const std::string& name : material_names_) ids.push_back(materials_.named(name));
+    const Vec3 origin = glm::round(lists_[0][0] / 64.0) * 64.0;
+    for (const Group& group : groups_) {
+      if (group.faces.empty()) continue;
+      graph_.nodes.push_back({.name = group.name.empty() ? path_.stem().string() : group.name,
+                              .line = group.line,
+                              .file_from_node = placement(origin),
+                              .mesh = std::make_shared<Mesh>(mesh_of(group, ids, origin))});
     }
-  }
-
-  void add_material(const tinyobj::material_t& from) {
-    Material material{.name = from.name,
-                      .colour = {from.diffuse[0], from.diffuse[1], from.diffuse[2]},
-                      .glow = {from.emission[0], from.emission[1], from.emission[2]},
-                      .opacity = from.dissolve,
-                      .alpha = from.dissolve < 1 ? Alpha::blended : Alpha::opaque};
-    if (!from.diffuse_texname.empty()) material.texture = texture(from.diffuse_texname);
-    if (material.texture || material.colour == Vec3(0))
-      material.colour = Vec3(material.texture ? 1 : 0.02);
-    settle_alpha(material);
-    if (!from.alpha_texname.empty()) material.alpha = Alpha::masked;
-    level_.materials.push_back(material);
+    return std::move(graph_);
   }
 
  private:
-  std::shared_ptr<const Texture> texture(const std::string& name) {
-    const auto [entry, is_new] = textures_.try_emplace(name);
-    try {
-      if (is_new)
-        entry->second = texture_from(
-            read_file(named_file(homes_[level_.materials.size()], name, project_)), name, level_);
-    } catch (const InputError& error) {
-      level_.warnings.push_back(
-          fmt::format("the texture '{}' is left out: {}", name, error.what()));
+  void read_lines(std::string_view text) {
+    std::string continued;
+    while (!text.empty()) {
+      const std::string_view line(
+          text.begin(), std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }));
+      text.remove_prefix(line.size());
+      text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(1, text.size()));
+      ++source_.line;
+      if (line.ends_with('\\') && !text.empty() && !bare_name(line).starts_with('#'))
+        (continued += line).back() = ' ';
+      else if (continued.empty())
+        read_statement(line);
+      else
+        read_statement(std::exchange(continued, {}) += line);
     }
-    return entry->second;
   }
 
-  Path obj_;
-  Path project_;
-  Level& level_;
-  std::vector<Path> homes_;  ///< The library that each material came from.
-  std::map<std::string, std::shared_ptr<const Texture>> textures_;
+  void read_statement(std::string_view rest) {
+    const std::string_view key = take_word(rest);
+    if (key == "v") {
+      read_position(rest);
+    } else if (key == "vt" || key == "vn") {
+      // Exporters write "nan" for the normals of slivers, and those change no verdict.
+      Vec3& value = lists_[key == "vt" ? 1 : 2].emplace_back();
+      for (int i = 0; i < 3; ++i) value[i] = number_in<double>(take_word(rest)).value_or(0);
+    } else if (key == "f") {
+      read_face(rest);
+    } else if (key == "o" || key == "g") {
+      groups_.push_back({bare_name(rest), source_.line});
+    } else if (key == "usemtl") {
+      const auto [entry, is_new] =
+          material_numbers_.try_emplace(bare_name(rest), material_names_.size());
+      if (is_new) material_names_.push_back(entry->first);
+      material_ = entry->second;
+    } else if (key == "mtllib") {
+      materials_.read_libraries(std::string(rest));
+    } else if (key == "l" || key == "p" || key == "curv") {
+      graph_.level.omit("lines and points", "they have no surface");
+    } else if (key == "surf") {
+      graph_.level.omit("free-form surfaces", "only polygons are read");
+    } else if (!key.empty() && key != "s") {
+      graph_.level.omit("statements", "snag has no use for them, or does not know them");
+    }
+  }
+
+  void read_position(std::string_view rest) {
+    Vec3& position = lists_[0].emplace_back();
+    for (int i = 0; i < 3; ++i) {
+      const auto value = number_in<double>(take_word(rest));
+      if (!value) throw InputError(source_, "expected three finite numbers after 'v'");
+      position[i] = *value;
+    }
+    // One more number is a weight, and three are a colour.
+    if (!take_word(rest).empty() && !take_word(rest).empty())
+      graph_.level.omit("vertex colours", "they are no part of standard OBJ");
+  }
+
+  void read_face(std::string_view rest) {
+    Group& group = groups_.back();
+    const size_t before = group.corners.size();
+    for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) {
+      Corner& corner = group.corners.emplace_back(Corner{none, none, none});
+      for (size_t i = 0; i < corner.size() && !word.empty(); ++i) {
+        const std::string_view field = word.substr(0, word.find('/'));
+        word.remove_prefix(std::min(word.size(), field.size() + 1));
+        if (i == 0 || !field.empty()) corner[i] = index_in(field, lists_[i].size());
+      }
+    }
+    if (group.corners.size() < before + 3)
+      throw InputError(source_, "a face has fewer than three corners; the file may be cut short");
+    group.faces.push_back({group.corners.size() - before, material_, source_.line});
+  }
+
+  /// A negative number counts back from the latest of the `count` so far.
+  [[nodiscard]] size_t index_in(std::string_view field, size_t count) const {
+    const int64_t number = number_in<int32_t>(field).value_or(0);
+    if (number == 0) throw InputError(source_, "expected a face's corners as numbers other than 0");
+    if (-number > static_cast<int64_t>(count))
+      throw InputError(source_, "a face names a vertex that does not exist");
+    return number > 0 ? number - 1 : count + number;
+  }
+
+  [[nodiscard]] Vec3 value_of(const Corner& corner, size_t list, const Face& face) const {
+    if (corner[list] == none || lists_[list].empty()) return Vec3(0);
+    if (corner[list] >= lists_[list].size())
+      throw InputError({source_.file, face.line}, "a face names a vertex that does not exist");
+    return lists_[list][corner[list]];
+  }
+
+  /// Positions are made relative to `origin` while they are still in double precision.
+  [[nodiscard]] Mesh mesh_of(const Group& group, const std::vector<MaterialId>& ids,
+                             const Vec3& origin) const {
+    Mesh mesh;
+    std::vector<Vec3> polygon;
+    auto corner = group.corners.begin();
+    for (const Face& face : group.faces) {
+      const auto first = static_cast<unsigned>(mesh.positions.size());
+      const Laying laying = materials_.laying(ids[face.material]);
+      for (polygon.clear(); polygon.size() < face.corners; ++corner) {
+        mesh.positions.emplace_back(polygon.emplace_back(value_of(*corner, 0, face)) - origin);
+        const Vec2 uv = Vec2(value_of(*corner, 1, face)) * laying.scale + laying.offset;
+        if (!lists_[1].empty()) mesh.uvs.emplace_back(uv.x, 1 - uv.y);
+        if (!lists_[2].empty()) mesh.normals.emplace_back(value_of(*corner, 2, face));
+      }
+      for (const glm::uvec3& triangle : triangulate(polygon))
+        mesh.triangles.push_back(triangle + first);
+      mesh.materials.resize(mesh.size(), ids[face.material]);
+    }
+    return mesh;
+  }
+
+  const Path& path_;
+  Source source_;
+  SceneGraph graph_;
+  Materials materials_;
+  std::array<std::vector<Vec3>, 3> lists_;  ///< As a Corner orders them.
+  std::vector<Group> groups_{1};
+  std::vector<std::string> material_names_{""};
+  std::map<std::string, size_t> material_numbers_{{"", 0}};
+  size_t material_ = 0;
 };
-
-/// What tinyobjloader does not tell, or lets pass.
-struct Scan {
-  std::vector<std::string> used_materials;
-  std::map<std::string, int> lines;  ///< Of each object and group.
-};
-
-bool is_number(std::string_view word) {
-  return word.find_first_not_of("0123456789+-.eE") == std::string_view::npos &&
-         word.find_first_of("0123456789") != std::string_view::npos;
-}
-
-/// The library reads a coordinate that is missing, or is "nan", as 0.
-void check_vertex(std::string_view rest, const Source& source) {
-  for (int i = 0; i < 3; ++i) {
-    rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(" \t")));
-    const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
-    if (!is_number(word)) throw InputError(source, "expected three finite numbers after 'v'");
-    rest.remove_prefix(word.size());
-  }
-}
-
-Scan scan(std::string_view text, const Path& path) {
-  Scan result;
-  for (Source source{path.string(), 1}; !text.empty(); ++source.line) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
-    line = line.substr(0, std::min(line.find('\r'), line.find_last_not_of(" \t\r") + 1));
-    if (line.starts_with("v ")) check_vertex(line.substr(2), source);
-    if (line.starts_with("o ") || line.starts_with("g "))
-      result.lines.try_emplace(std::string(line.substr(2)), source.line);
-    if (line.starts_with("usemtl ") &&
-        std::ranges::find(result.used_materials, line.substr(7)) == result.used_materials.end())
-      result.used_materials.emplace_back(line.substr(7));
-  }
-  return result;
-}
-
-template <int Size>
-glm::vec<Size, double> element(const std::vector<double>& values, int index) {
-  if (index < 0 || static_cast<size_t>(index) >= values.size() / Size)
-    throw InputError("a face names a vertex that does not exist");
-  glm::vec<Size, double> result{};
-  for (int i = 0; i < Size; ++i) result[i] = values[static_cast<size_t>(index) * Size + i];
-  return result;
-}
-
-/// Positions are made relative to `origin` while they are still in double precision.
-Mesh mesh_of(const tinyobj::attrib_t& attributes, const tinyobj::mesh_t& faces, const Vec3& origin,
-             MaterialId plain) {
-  Mesh mesh;
-  for (const tinyobj::index_t& corner : faces.indices) {
-    mesh.positions.emplace_back(element<3>(attributes.vertices, corner.vertex_index) - origin);
-    if (!attributes.normals.empty())
-      mesh.normals.emplace_back(
-          corner.normal_index < 0 ? Vec3(0) : element<3>(attributes.normals, corner.normal_index));
-    if (attributes.texcoords.empty()) continue;
-    const Vec2 uv = corner.texcoord_index < 0
-                        ? Vec2(0)
-                        : element<2>(attributes.texcoords, corner.texcoord_index);
-    mesh.uvs.emplace_back(uv.x, 1 - uv.y);
-  }
-  for (unsigned i = 0; i < faces.indices.size() / 3; ++i) {
-    mesh.triangles.emplace_back(3 * i, 3 * i + 1, 3 * i + 2);
-    mesh.materials.push_back(faces.material_ids[i] < 0 ? plain : faces.material_ids[i]);
-  }
-  return mesh;
-}
 
 }  // namespace
+}  // namespace obj
 
-SceneGraph read_obj(const Path& path, const Path& project) {
-  SceneGraph graph;
-  std::string text = read_file(path);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  for (size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 1)) {
-    const size_t end = text.find_first_not_of('\r', at + 1);  // A line that is continued.
-    if (end != std::string::npos && text[end] == '\n') std::fill(&text[at], &text[end] + 1, ' ');
-  }
-  const Scan found = scan(text, path);
-  Libraries libraries(path, project, graph.level);
-  tinyobj::attrib_t attributes;
-  std::vector<tinyobj::shape_t> shapes;
-  std::vector<tinyobj::material_t> materials;
-  std::string warnings;
-  std::string errors;
-  std::istringstream stream(std::move(text));
-  if (!tinyobj::LoadObj(&attributes, &shapes, &materials, &warnings, &errors, &stream, &libraries,
-                        true, false))
-    throw InputError(errors.substr(0, errors.find('\n')));
-  if (warnings.find("out of bounds") != std::string::npos ||
-      warnings.find("invalid vertex index") != std::string::npos)
-    throw InputError("a face names a vertex that does not exist");
-  if (warnings.find("Degenerated face") != std::string::npos)
-    throw InputError("a face has fewer than three corners; the file may be cut short");
-  if (attributes.vertices.empty()) throw InputError("it has no vertices, so is not an OBJ level");
-  for (const tinyobj::material_t& material : materials) libraries.add_material(material);
-  for (const std::string& name : found.used_materials) {
-    if (graph.level.warnings.empty() &&
-        std::ranges::find(materials, name, &tinyobj::material_t::name) == materials.end())
-      graph.level.warnings.push_back(fmt::format("no material library defines '{}'", name));
-  }
-  const auto plain = static_cast<MaterialId>(graph.level.materials.size());
-  graph.level.materials.push_back({.name = "default"});
-
-  const Vec3 origin = glm::round(element<3>(attributes.vertices, 0) / 64.0) * 64.0;
-  for (const tinyobj::shape_t& shape : shapes) {
-    graph.level.omit("lines and points", "they have no surface",
-                     shape.lines.num_line_vertices.size() + shape.points.indices.size());
-    if (shape.mesh.indices.empty()) continue;
-    const auto line = found.lines.find(shape.name);
-    graph.nodes.push_back(
-        {.name = shape.name.empty() ? path.stem().string() : shape.name,
-         .line = line == found.lines.end() ? 0 : line->second,
-         .file_from_node = placement(origin),
-         .mesh = std::make_shared<Mesh>(mesh_of(attributes, shape.mesh, origin, plain))});
-  }
-  return graph;
+SceneGraph read_obj(const Path& path, const NamedFiles& files) {
+  return obj::Reader(path, files).read();
 }
 
 }  // namespace snag

@@ -3,10 +3,20 @@
 // What a reader makes of a file, before any convention is applied: in the file's own space.
 
 #include "harness/importers/import.hpp"
+#include "harness/importers/named_files.hpp"
 
 namespace snag {
 
 inline constexpr size_t most_triangles = 50'000'000;
+
+/// How a physics engine moves a node and what lies under it.
+enum class Body {
+  none,  ///< It is not a body of its own.
+  fixed,
+  loose,    ///< It falls, and can be pushed.
+  steered,  ///< A script or an animation moves it.
+  character,
+};
 
 struct SceneNode {
   std::string name;
@@ -20,6 +30,13 @@ struct SceneNode {
   std::string kind;
   std::optional<Camera> camera;
   std::optional<Light> light;
+  std::string mesh_name;
+  /// The role that snag had found for it, undeclared, when it wrote the file.
+  std::optional<std::pair<Role, Basis>> earlier_role;
+  Body body = Body::none;
+  bool collider_is_round = false;
+  bool skinned = false;
+  bool hidden = false;
 };
 
 struct SceneGraph {
@@ -28,15 +45,7 @@ struct SceneGraph {
   double vertex_rounding = 0;  ///< In file units, where text gives fewer digits than a float holds.
 };
 
-[[nodiscard]] SceneGraph read_gltf(const Path& path, const Path& project);
-[[nodiscard]] SceneGraph read_obj(const Path& path, const Path& project);
-
-/// Decodes `bytes` on first use. An image that cannot be read is a warning, and gives no texture.
-[[nodiscard]] std::shared_ptr<const Texture> texture_from(std::string bytes,
-                                                          const std::string& name, Level& level);
-
-/// Makes a masked or blended material opaque if nothing in it lets any light through, as exporters
-/// mark many that way.
-void settle_alpha(Material& material);
+[[nodiscard]] SceneGraph read_gltf(const Path& path, const NamedFiles& files);
+[[nodiscard]] SceneGraph read_obj(const Path& path, const NamedFiles& files);
 
 }  // namespace snag

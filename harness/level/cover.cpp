@@ -52,10 +52,14 @@ Texture::AlphaRange texture_range(const Material& material, const Mesh& mesh, si
 
 }  // namespace
 
+bool is_taken_as_clear(const Material& material) {
+  return material.alpha != Alpha::opaque &&
+         (!material.lost_texture.empty() || (material.shader && material.shader->see_through));
+}
+
 Cover cover_of(const Material& material, const Mesh& mesh, size_t triangle) {
   if (material.alpha == Alpha::opaque) return Cover::opaque;
-  if (!material.lost_texture.empty() || (material.shader && material.shader->see_through))
-    return Cover::clear;
+  if (is_taken_as_clear(material)) return Cover::clear;
   const double threshold = threshold_of(material);
   const Vec3 alphas = material.opacity * corner_alphas(mesh, triangle);
   double least = std::min({alphas.x, alphas.y, alphas.z});

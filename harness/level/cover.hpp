@@ -14,8 +14,11 @@ enum class Cover {
   clear,
 };
 
-/// Decodes the material's texture only if the answer hangs on it. A material whose shader may be
-/// see-through, or whose picture is lost, is taken at its word: clear all over.
+/// Where a material's shader decides what is see-through, or its picture is lost, there is no
+/// telling the places, so it counts as clear all over.
+[[nodiscard]] bool is_taken_as_clear(const Material& material);
+
+/// Decodes the material's texture only if the answer hangs on it.
 [[nodiscard]] Cover cover_of(const Material& material, const Mesh& mesh, size_t triangle);
 
 /// For the point of a patchy triangle at which its corners have these weights.

@@ -100,6 +100,10 @@ Mesh model_mesh(Site& site, const PropSpec& prop) {
                               model.materials.end());
   site.level.warnings.insert(site.level.warnings.end(), model.warnings.begin(),
                              model.warnings.end());
+  for (const Omission& omission : model.omissions)
+    site.level.omit(omission.what, omission.why, omission.count);
+  site.level.omit("parts of models", "only what a prop's model draws is used",
+                  std::ranges::count(model.parts, false, &Part::drawn));
   const Box box = mesh.bounds();
   mesh.transform(Mat4(glm::dmat3(prop.scale)) *
                  placement(-at_height(on_ground(box.centre()), box.min.y)));

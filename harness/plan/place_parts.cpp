@@ -16,8 +16,8 @@ void restyle(Site& site, const MaterialSpec& spec, Material& material) {
   if (spec.glow) material.glow = material.colour * *spec.glow;
   material.opacity = spec.opacity.value_or(1);
   if (material.opacity < 1) material.alpha = Alpha::blended;
-  if (!spec.shader.empty()) attach_shader(material, spec.source, spec.shader, site.project());
-  if (material.shader) material.shader->code.insert(0, spec.defines);
+  if (!spec.shader.empty())
+    attach_shader(material, spec.source, spec.shader, site.project(), spec.defines);
 }
 
 MaterialId cut_out_of(Level& level, MaterialId plain, const std::shared_ptr<const Texture>& picture,

@@ -117,6 +117,7 @@ void attach_shaders(Level& level, const Config& config) {
         attach_shader(material, file.source(), file.text(), config.root);
     }
   }
+  apply_shaders(level);
 }
 
 }  // namespace

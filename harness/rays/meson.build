@@ -8,3 +8,5 @@ rays = declare_dependency(
   dependencies: level,
   link_with: static_library('rays', files('ray_scene.cpp'), dependencies: [level, embree]),
 )
+
+tests += files('see_through_test.cpp')

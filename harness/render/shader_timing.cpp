@@ -15,7 +15,7 @@ constexpr std::string_view flag = "--time-shader";
 constexpr std::string_view answer = "timed ";
 constexpr double patience_s = 8;
 
-std::vector<SurfaceShader>& endless_shaders() {
+std::vector<SurfaceShader>& failed_shaders() {
   static std::vector<SurfaceShader> shaders;
   return shaders;
 }
@@ -47,9 +47,9 @@ ShaderTiming time_in_a_process(const Material& plain, const Material& shaded, do
        .environment = {"LP_NUM_THREADS=0"},
        .limit_s = seconds + patience_s});
   const Source source{shaded.shader ? shaded.shader->files.at(0) : shaded.name};
-  if (run.failure.starts_with("ran past") && shaded.shader)
-    endless_shaders().push_back(*shaded.shader);
-  refuse_if_endless(shaded);
+  if (!run.failure.empty() && shaded.shader) failed_shaders().push_back(*shaded.shader);
+  if (run.failure.starts_with("ran past"))
+    throw InputError(source, "the shader does not end, or takes seconds for a thumbnail");
   const size_t start = run.output.rfind(answer);
   if (!run.failure.empty() || start == std::string::npos)
     throw InputError(source,
@@ -81,10 +81,8 @@ ShaderTiming summarize(std::span<const TimedPair> pairs, double pixels) {
           plains_s[middle] * 1e3 * (2560 * 1440) / pixels};
 }
 
-void refuse_if_endless(const Material& material) {
-  if (material.shader && std::ranges::count(endless_shaders(), *material.shader) > 0)
-    throw InputError({material.shader->files.at(0)},
-                     "the shader does not end, or takes seconds for a thumbnail");
+bool failed_in_timing(const Material& material) {
+  return material.shader && std::ranges::count(failed_shaders(), *material.shader) > 0;
 }
 
 // Now and then every pair in one process is off by the same few percent, so three are asked.

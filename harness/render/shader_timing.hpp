@@ -27,8 +27,7 @@ struct ShaderTiming {
 /// does the work and exits.
 void serve_shader_timing(std::span<char*> arguments);
 
-/// Throws InputError if timing this material's shader had to be stopped, so that nothing waits for
-/// it a second time.
-void refuse_if_endless(const Material& material);
+/// Whether this material's shader never ended, or the driver refused it, when it was timed.
+[[nodiscard]] bool failed_in_timing(const Material& material);
 
 }  // namespace snag

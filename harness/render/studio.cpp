@@ -126,14 +126,21 @@ Camera shadow_camera(const Light& key, const Box& subject) {
 Studio::Studio(const Survey& survey) : survey_(survey) {
   const Level& level = survey.level();
   for (const Material& material : level.materials) {
-    refuse_if_endless(material);
     if (material.shader) check_compiles(material);
   }
   for (const Part& part : level.parts) {
     if (part.role == Role::prop && part.mesh.size() > 0 && level.atmosphere.contact_shadows)
       contacts_.push_back(contact_of(part.mesh));
   }
-  canvas().load(level);
+  if (std::ranges::none_of(level.materials, failed_in_timing)) {
+    canvas().load(level);
+    return;
+  }
+  Level plainer = level;
+  for (Material& material : plainer.materials) {
+    if (failed_in_timing(material)) material.shader.reset();
+  }
+  canvas().load(plainer);
 }
 
 Frame Studio::frame_for(const Camera& camera, bool shadows) const {

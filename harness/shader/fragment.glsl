@@ -1,6 +1,6 @@
 in vec3 snag_position;
 in vec3 snag_normal;
-in vec3 snag_colour;
+in vec4 snag_colour;
 in vec2 snag_uv;
 in vec3 snag_grain;
 out vec4 snag_result;
@@ -70,7 +70,7 @@ void main() {
   vec3 normal = dot(snag_normal, snag_normal) > 0.01 ? normalize(snag_normal) : facet;
   if (dot(normal, facet) < 0.0) normal = -normal;
 
-  vec4 colour = snag_tint * vec4(snag_colour, 1.0);
+  vec4 colour = snag_tint * snag_colour;
 #ifdef SNAG_TEXTURED
   // A cubic stands in for sRGB, as llvmpipe filters plain bytes much faster.
   vec4 texel = texture(snag_texture, snag_uv);
@@ -93,6 +93,10 @@ void main() {
     vec3 to_light = snag_lights[i].xyz - s.position * snag_lights[i].w;
     float distance2 = dot(to_light, to_light);
     to_light *= inversesqrt(distance2);
+#ifdef SNAG_OWN_LIGHT
+    float reaching = (i == 0 ? unshadowed : 1.0) / mix(1.0, distance2 + 2.0, snag_lights[i].w);
+    light += snag_own_light(to_light, snag_light_colours[i], reaching, snag_lights[i].w == 0.0);
+#else
     float facing = dot(s.normal, to_light);
     // Lamps stand for their own bounced light too, so they wrap a little past the terminator.
     float wrap = 0.25 * snag_lights[i].w;
@@ -101,6 +105,7 @@ void main() {
     float aligned = max(dot(s.normal, normalize(to_light + to_eye)), 0.0);
     float spread = aligned * aligned * (width2 - 1.0) + 1.0;
     light += snag_light_colours[i] * share * (s.albedo + 0.012 * width2 / (spread * spread));
+#endif
   }
   light = light * snag_contact_share(s.position, facet) + 2.0 * s.glow;
 

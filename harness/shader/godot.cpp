@@ -2,13 +2,19 @@
 
 #include <fmt/format.h>
 
-#include <regex>
+#include <map>
+#include <set>
 
-#include "harness/core/error.hpp"
+#include "harness/core/text.hpp"
+#include "harness/shader/compiler.hpp"
 #include "harness/shader/godot_built_ins_glsl.hpp"
+#include "harness/shader/godot_syntax.hpp"
 
 namespace snag {
+namespace godot {
 namespace {
+
+using Declarations = std::vector<Declaration>;
 
 // Every output is used, as the compiler would otherwise drop the work behind it from the count.
 constexpr std::string_view fragment_entry = R"(
@@ -18,11 +24,11 @@ void surface(inout Surface s) {{
   FRAGCOORD = gl_FragCoord;
   SCREEN_UV = gl_FragCoord.xy * snag_pixel;
   ALBEDO = vec3(1.0);
-  NORMAL_MAP = vec3(0.5, 0.5, 1.0);
+  NORMAL_MAP = BENT_NORMAL_MAP = vec3(0.5, 0.5, 1.0);
   EMISSION = BACKLIGHT = vec3(0.0);
-  ALPHA = AO = NORMAL_MAP_DEPTH = 1.0;
+  ALPHA = AO = NORMAL_MAP_DEPTH = PREMUL_ALPHA_FACTOR = 1.0;
   SPECULAR = 0.5;
-  METALLIC = RIM = CLEARCOAT = ANISOTROPY = SSS_STRENGTH = 0.0;
+  METALLIC = RIM = CLEARCOAT = ANISOTROPY = SSS_STRENGTH = ALPHA_SCISSOR_THRESHOLD = 0.0;
   {}
   vec2 bump = (NORMAL_MAP.xy * 2.0 - 1.0) * NORMAL_MAP_DEPTH;
   s.normal = NORMAL + TANGENT * bump.x + BINORMAL * bump.y;
@@ -33,114 +39,216 @@ void surface(inout Surface s) {{
 }}
 )";
 
-constexpr std::string_view vertex_entry = R"(
-void place(inout Vertex v) {
-  snag_begin(v.position, v.normal, v.uv);
-  COLOR.rgb = v.colour;
-  vertex();
-  v = Vertex(VERTEX, NORMAL, UV, COLOR.rgb);
+/// Outputs that snag does not draw. Each that a shader names is given a trace in the picture.
+constexpr std::array undrawn_outputs{"DEPTH",
+                                     "FOG",
+                                     "RADIANCE",
+                                     "IRRADIANCE",
+                                     "LIGHT_VERTEX",
+                                     "BENT_NORMAL_MAP",
+                                     "SSS_TRANSMITTANCE_COLOR",
+                                     "SSS_TRANSMITTANCE_DEPTH",
+                                     "SSS_TRANSMITTANCE_BOOST"};
+
+constexpr std::string_view light_entry = R"(
+#define SNAG_OWN_LIGHT
+vec3 snag_own_light(vec3 to_light, vec3 colour, float share, bool is_sun) {
+  LIGHT = to_light;
+  LIGHT_COLOR = colour * PI;
+  LIGHT_IS_DIRECTIONAL = is_sun;
+  ATTENUATION = share;
+  DIFFUSE_LIGHT = SPECULAR_LIGHT = vec3(0.0);
+  light();
+  return DIFFUSE_LIGHT * ALBEDO + SPECULAR_LIGHT;
 }
 )";
 
-/// The line of the user's that holds `offset`, by the `#line` directives before it.
-Source source_at(const SurfaceShader& shader, size_t offset) {
-  const size_t directive = shader.code.rfind("#line ", offset);
-  const size_t start = shader.code.find('\n', directive) + 1;
-  char* rest = nullptr;
-  const long line = std::strtol(&shader.code[directive + 6], &rest, 10);
-  const size_t file = std::clamp<size_t>(std::strtoul(rest, nullptr, 10), 1, shader.files.size());
-  return {shader.files[file - 1],
-          static_cast<int>(
-              line + std::count(&shader.code[start], &shader.code[std::max(start, offset)], '\n'))};
+constexpr std::string_view vertex_entry = R"(
+void place(inout Vertex v) {{
+  snag_begin(v.position, v.normal, v.uv);
+  COLOR.rgb = v.colour;
+  vertex();
+  v = Vertex(VERTEX{}, NORMAL, UV, COLOR.rgb);
+}}
+)";
+
+/// Names that are free in Godot, but that GLSL or snag's own code has taken.
+bool is_taken(const std::string& word) {
+  static const std::set<std::string> taken{
+      "active",   "asm",      "attribute",  "buffer",    "cast",     "centroid",  "class",
+      "coherent", "common",   "double",     "enum",      "extern",   "external",  "filter",
+      "fixed",    "goto",     "half",       "inline",    "input",    "interface", "invariant",
+      "layout",   "long",     "main",       "namespace", "noinline", "noise1",    "noise2",
+      "noise3",   "noise4",   "output",     "partition", "patch",    "place",     "precise",
+      "public",   "readonly", "resource",   "restrict",  "sample",   "shared",    "short",
+      "sizeof",   "static",   "subroutine", "superp",    "surface",  "template",  "this",
+      "typedef",  "union",    "unsigned",   "using",     "volatile", "writeonly", "Surface",
+      "Vertex"};
+  return taken.contains(word);
 }
 
-void refuse(const SurfaceShader& shader, const char* pattern, const char* why) {
-  std::smatch found;
-  if (std::regex_search(shader.code, found, std::regex(pattern)))
-    throw InputError(source_at(shader, found.position(1)),
-                     fmt::format("'{}' is not supported: {}", found[1].str(), why));
+bool mention(const Declarations& declarations, std::string_view word) {
+  return std::ranges::any_of(declarations,
+                             [&](const Declaration& one) { return one.mentions(word); });
 }
 
-/// Replaces each match, keeping its line breaks.
-std::string rewrite(const std::string& code, const char* pattern,
-                    const std::function<std::string(const std::smatch&)>& with) {
-  const std::regex expression(pattern);
-  std::string result;
-  auto rest = code.cbegin();
-  for (std::smatch found; std::regex_search(rest, code.cend(), found, expression);
-       rest = found[0].second) {
-    std::string text = with(found);
-    std::ranges::replace(text, '\n', ' ');
-    result += std::string(rest, found[0].first) + text +
-              std::string(std::count(found[0].first, found[0].second, '\n'), '\n');
+/// A shader's declarations, less what only Godot understands.
+class Translation {
+ public:
+  explicit Translation(const SurfaceShader& shader) {
+    Declarations all = declarations_of(shader.code);
+    const auto type = std::ranges::find_if(all, [](const Declaration& one) {
+      return one.tokens.size() > 1 && one.tokens[0].text == "shader_type";
+    });
+    if (type == all.end())
+      throw InputError({shader.files[0], 1}, "expected 'shader_type spatial;'");
+    if (const Token& word = type->tokens[1]; word.text != "spatial")
+      throw InputError(source_at(shader, word.file, word.line),
+                       fmt::format("'{}' is not supported: only spatial shaders are", word.text));
+    for (Declaration& one : all) add(std::move(one));
   }
-  return result + std::string(rest, code.cend());
-}
 
-/// Empties the body of the function `name`, which may use what only its own stage has.
-std::string without_body(std::string code, const char* name) {
-  std::smatch found;
-  if (!std::regex_search(code, found,
-                         std::regex(fmt::format(R"(\bvoid\s+{}\s*\(\s*\)\s*\{{)", name))))
-    return code;
-  bool in_directive = false;
-  for (size_t at = found.position() + found.length(), depth = 1; at < code.size(); ++at) {
-    if (code[at] == '{') ++depth;
-    if (code[at] == '}' && --depth == 0) break;
-    in_directive = code[at] == '#' || (in_directive && code[at] != '\n');
-    if (code[at] != '\n' && !in_directive) code[at] = ' ';
+  [[nodiscard]] bool has_mode(const char* mode) const { return modes_.contains(mode); }
+
+  /// Empty if it has no vertex().
+  [[nodiscard]] std::string vertex_code() const {
+    if (!defines("vertex")) return "";
+    // Under this mode, the shader leaves its vertex in the view's space.
+    return stage({"vertex"}, "out", false) +
+           fmt::format(vertex_entry, has_mode("skip_vertex_transform") ? " + snag_eye" : "");
   }
-  return code;
-}
+
+  [[nodiscard]] std::string fragment_code(bool with_constant_defaults) const {
+    const Declarations used = used_by(declarations_, {"fragment"});
+    std::string steps = defines("fragment") ? "fragment();" : "";
+    // What the vertices hold is not known in advance.
+    if (with_constant_defaults) steps.insert(0, "COLOR = vec4(s.albedo, s.roughness);");
+    if (mention(used, "ALPHA_SCISSOR_THRESHOLD"))
+      steps += "if (ALPHA < ALPHA_SCISSOR_THRESHOLD) discard; ALPHA = 1.0;";
+    // Each of these shows what is behind the surface, which half alpha stands in for.
+    if (has_mode("blend_add") || has_mode("blend_sub") || has_mode("blend_mul") ||
+        has_mode("shadow_to_opacity") ||
+        std::ranges::any_of(
+            screens_, [&](const std::string& name) { return mention(functions_of(used), name); }))
+      steps += "ALPHA *= 0.5;";
+    for (const char* output : undrawn_outputs) {
+      if (mention(used, output))
+        steps += fmt::format("EMISSION.r += 1e-6 * min(length({}), 1.0);", output);
+    }
+    return stage({"fragment", "light"}, "in", with_constant_defaults) +
+           fmt::format(fragment_entry, steps) + std::string(defines("light") ? light_entry : "");
+  }
+
+ private:
+  static Declarations functions_of(Declarations declarations) {
+    std::erase_if(declarations, [](const Declaration& one) { return one.function.empty(); });
+    return declarations;
+  }
+
+  [[nodiscard]] bool defines(const char* function) const {
+    return std::ranges::count(declarations_, function, &Declaration::function) > 0;
+  }
+
+  void add(Declaration one) {
+    static const std::set<std::string> settings{"shader_type", "render_mode", "stencil_mode",
+                                                "group_uniforms", ";"};
+    std::vector<Token>& tokens = one.tokens;
+    if (tokens[0].text == "render_mode") {
+      for (const Token& token : tokens) modes_.insert(token.text);
+    }
+    if (settings.contains(tokens[0].text)) return;
+    for (Token& token : tokens) {
+      if (is_taken(token.text)) token.text += '_';
+      if (token.text == "samplerExternalOES") token.text = "sampler2D";
+    }
+    if (is_taken(one.function)) one.function += '_';
+    if (tokens.size() > 1 && tokens[1].text == "uniform")
+      tokens.erase(tokens.begin());  // Its scope.
+    if (tokens[0].text == "uniform") ease_uniform(one);
+    declarations_.push_back(std::move(one));
+  }
+
+  /// Takes out its hints, and gives a sampler its texture unit.
+  void ease_uniform(Declaration& one) {
+    std::vector<Token>& tokens = one.tokens;
+    const auto ends_hints = [](const Token& token) {
+      return token.text == "=" || token.text == ";";
+    };
+    const auto end = std::ranges::find_if(tokens, ends_hints);
+    const auto hints = std::ranges::find(tokens.begin(), end, ":", &Token::text);
+    const bool is_screen = one.mentions("hint_screen_texture");
+    const bool is_a_pass = is_screen || one.mentions("hint_depth_texture") ||
+                           one.mentions("hint_normal_roughness_texture");
+    if (is_screen) screens_.push_back(std::prev(hints)->text);
+    tokens.erase(hints, end);
+    const auto type = std::ranges::find_if(tokens, [](const Token& token) {
+      return matches_any({"sampler[23]D*", "[iu]sampler[23]D*", "samplerCube*"}, token.text);
+    });
+    // Samplers of two types may not share a unit. Those that are left unbound read black.
+    if (type == tokens.end() || type - tokens.begin() > 2 ||
+        (type->text == "sampler2D" && !is_a_pass))
+      return;
+    const auto bracket = std::ranges::find(tokens, "[", &Token::text);
+    // An array takes a unit for each element, so shares them with no other.
+    const int length =
+        tokens.end() - bracket > 1 ? std::clamp(std::atoi(bracket[1].text.c_str()), 1, 64) : 0;
+    const auto [unit, is_new] = units_.try_emplace(type->text, next_unit_);
+    tokens[0].text =
+        fmt::format("layout(binding = {}) uniform", length > 0 ? next_unit_ : unit->second);
+    next_unit_ += std::max(length, is_new ? 1 : 0);
+  }
+
+  [[nodiscard]] std::string stage(const std::vector<std::string>& entries, const char* direction,
+                                  bool with_constant_defaults) const {
+    const Declarations by_vertex = functions_of(used_by(declarations_, {"vertex"}));
+    Declarations used = used_by(declarations_, entries);
+    for (Declaration& one : used) {
+      std::string& first = one.tokens[0].text;
+      if (first == "uniform" && with_constant_defaults && one.mentions("=")) first = "const";
+      if (first == "varying") ease_varying(one, by_vertex, direction);
+    }
+    return "#version 450\n" + std::string(embedded::godot_built_ins_glsl) + text_of(used);
+  }
+
+  /// One that vertex() has no hand in goes from fragment() to light(), and is a plain variable.
+  static void ease_varying(Declaration& one, const Declarations& by_vertex, const char* direction) {
+    static const std::set<std::string> smooth{"float", "vec2", "vec3", "vec4",
+                                              "mat2",  "mat3", "mat4"};
+    const bool is_flat =
+        one.mentions("flat") ||
+        std::ranges::none_of(smooth, [&](const auto& type) { return one.mentions(type); });
+    std::erase_if(one.tokens, [](const Token& token) {
+      return token.text == "flat" || token.text == "smooth";
+    });
+    // Its name is the last word outside square brackets.
+    std::string name;
+    int depth = 0;
+    for (const Token& token : one.tokens) {
+      if (token.text == "[") ++depth;
+      if (depth == 0 && token.text != ";") name = token.text;
+      if (token.text == "]") --depth;
+    }
+    one.tokens[0].text =
+        mention(by_vertex, name) ? std::string(is_flat ? "flat " : "") + direction : "";
+  }
+
+  Declarations declarations_;
+  std::set<std::string> modes_;
+  std::vector<std::string> screens_;  ///< The samplers that hold what has been drawn so far.
+  std::map<std::string, int> units_;  ///< By the type of sampler.
+  int next_unit_ = 2;                 ///< After the material's texture and the shadow map.
+};
 
 }  // namespace
+}  // namespace godot
 
-SurfaceShader translate_godot(const SurfaceShader& godot) {
-  if (godot.code.find("shader_type") == std::string::npos)
-    throw InputError({godot.files[0], 1}, "expected 'shader_type spatial;'");
-  refuse(godot, R"(\bshader_type\s+(?!spatial\b)(\w+))", "only spatial shaders are");
-  refuse(godot, R"(\bvoid\s+(light)\s*\()", "snag lights every surface itself");
-  refuse(godot, R"(\b(hint_screen_texture|hint_depth_texture|hint_normal_roughness_texture)\b)",
-         "there is no earlier pass to read");
-  refuse(
-      godot,
-      R"(\b(samplerCube|samplerCubeArray|sampler3D|sampler2DArray|samplerExternalOES|[iu]sampler\w+)\b)",
-      "only sampler2D is");
-  refuse(godot,
-         R"(\b(POSITION|DEPTH|BONE_INDICES|BONE_WEIGHTS|CUSTOM[0-3]|FOG|RADIANCE|IRRADIANCE)\b)",
-         "snag has no such built-in");
-
-  std::string code =
-      rewrite(godot.code, R"(\b(shader_type|render_mode|stencil_mode|group_uniforms)\b[^;]*;)",
-              [](const auto&) { return ""; });
-  code = rewrite(
-      code,
-      R"((?:\b(?:global|instance)\s+)?\buniform\s+([^:=;]+)(?::(?:\([^()]*\)|[^=;(])*)?(=[^;]+)?;)",
-      [](const std::smatch& found) { return "uniform " + found[1].str() + found[2].str() + ";"; });
-  // Names that are free in Godot, but that GLSL reserves.
-  code = rewrite(
-      code,
-      R"(\b(active|common|external|filter|fixed|half|input|long|output|partition|patch|sample|short)\b)",
-      [](const std::smatch& found) { return found.str() + "_"; });
-  const auto stage = [&](const char* other, const char* direction) {
-    const std::string own =
-        rewrite(without_body(code, other), R"(\bvarying\s+(flat\s|smooth\s)?)",
-                [&](const std::smatch& found) { return found[1].str() + direction; });
-    return std::string(embedded::godot_built_ins_glsl) + own + "#line 1 0\n";
-  };
-  const auto defines = [&](const char* name) {
-    return std::regex_search(code, std::regex(fmt::format(R"(\bvoid\s+{}\s*\()", name)));
-  };
-  SurfaceShader glsl{godot.files,
-                     stage("vertex", defines("vertex") ? "in " : "") +
-                         fmt::format(fragment_entry, defines("fragment") ? "fragment();" : "")};
-  if (defines("vertex")) {
-    // Helpers that only fragment() calls still have to compile here.
-    glsl.vertex_code =
-        "#define dFdx(x) (x)\n#define dFdy(x) (x)\n#define fwidth(x) (x)\n#define discard\n" +
-        stage("fragment", "out ") + std::string(vertex_entry);
-  }
-  return glsl;
+std::string translate_godot(SurfaceShader& shader, Material& material) {
+  const godot::Translation translation(shader);
+  material.double_sided = translation.has_mode("cull_disabled");
+  shader.culls_front = translation.has_mode("cull_front");
+  shader.code = translation.fragment_code(false);
+  shader.vertex_code = translation.vertex_code();
+  return translation.fragment_code(true);
 }
 
 }  // namespace snag

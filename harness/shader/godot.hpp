@@ -4,8 +4,10 @@
 
 namespace snag {
 
-/// Turns a Godot 4 spatial shader, with its includes in place and no comments, into GLSL that keeps
-/// its line numbers. Throws InputError, with the user's file and line, at what is not supported.
-[[nodiscard]] SurfaceShader translate_godot(const SurfaceShader& godot);
+/// Turns a material's preprocessed Godot 4 spatial shader into GLSL that keeps its line numbers,
+/// and gives the material that shader's cull mode in place of its own. Returns the fragment code
+/// with each uniform that has a default made a constant. Throws InputError, with the user's file
+/// and line, for a shader of another type.
+std::string translate_godot(SurfaceShader& shader, Material& material);
 
 }  // namespace snag

@@ -1,82 +1,67 @@
 #include "harness/shader/load.hpp"
 
-#include <fmt/format.h>
-
-#include <regex>
-#include <sstream>
-
 #include "harness/shader/godot.hpp"
+#include "harness/shader/operations.hpp"
+#include "harness/shader/preprocess.hpp"
+#include "harness/shader/see_through.hpp"
 
 namespace snag {
 namespace {
 
-/// Godot's `res://` is the folder that holds project.godot.
-Path resource_root(const Path& shader, const Path& project) {
-  for (Path folder = shader.parent_path(); !folder.empty() && folder != folder.root_path();
-       folder = folder.parent_path()) {
-    if (std::filesystem::exists(folder / "project.godot")) return folder;
-  }
-  return project;
+/// With the project's folder taken off each path in it, so that it reads the same on any machine.
+std::string from_the_project(std::string message, const Path& project) {
+  const std::string folder = (project / "").lexically_normal().string();
+  if (!folder.starts_with('/') || folder.size() < 2) return message;
+  for (size_t at = message.find(folder); at != std::string::npos; at = message.find(folder, at))
+    message.erase(at, folder.size());
+  return message;
 }
 
-/// Comments become spaces, so that lines keep their numbers.
-std::string without_comments(std::string text) {
-  for (size_t at = text.find_first_of("/\""); at != std::string::npos;
-       at = text.find_first_of("/\"", at + 1)) {
-    if (text[at] == '"') {
-      at = std::min(text.find_first_of("\"\n", at + 1), text.size() - 1);
-      continue;
-    }
-    size_t end = at;
-    if (text.compare(at, 2, "//") == 0) end = std::min(text.find('\n', at), text.size());
-    if (text.compare(at, 2, "/*") == 0)
-      end = std::min(text.find("*/", at + 2), text.size() - 2) + 2;
-    for (size_t i = at; i < end; ++i) text[i] = text[i] == '\n' ? '\n' : ' ';
+void take_shader(Material& material, const Path& file, const Path& project,
+                 const std::string& defines) {
+  SurfaceShader& shader = material.shader.emplace(preprocess(file, project, defines));
+  const std::string foreseen =
+      is_godot_shader(file) ? translate_godot(shader, material) : shader.code;
+  check_compiles(material);
+  // A Godot shader takes the whole material's place; one in GLSL starts from its alpha.
+  if (is_godot_shader(file)) {
+    material.alpha = Alpha::opaque;
+    material.opacity = 1;
+    material.cutoff = Material().cutoff;
   }
-  return text;
-}
-
-void append_file(SurfaceShader& shader, const Path& file, const Path& project, int depth) {
-  constexpr size_t longest_line = 4000;
-  static const std::regex include(R"re(\s*#\s*include\s*"([^"]*)"\s*)re");
-  static const std::regex version(R"(\s*#\s*version\b.*)");
-  std::string text = read_file(file);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  std::erase(text, '\r');
-  shader.files.push_back(file.string());
-  const size_t number = shader.files.size();
-  shader.code += fmt::format("#line 1 {}\n", number);
-  std::istringstream lines(without_comments(text));
-  Source source{file.string(), 1};
-  for (std::string line; std::getline(lines, line); ++source.line) {
-    if (line.size() > longest_line)
-      throw InputError(source,
-                       fmt::format("expected at most {} characters on a line", longest_line));
-    std::smatch name;
-    if (!std::regex_match(line, name, include)) {
-      shader.code += (std::regex_match(line, version) ? "" : line) + "\n";
-      continue;
-    }
-    if (depth > 16 || shader.files.size() > 256)
-      throw InputError(source, "includes are nested too deeply; does a file include itself?");
-    const bool is_resource = name[1].str().starts_with("res://");
-    append_file(
-        shader,
-        existing_file(source, is_resource ? resource_root(file, project) / "project.godot" : file,
-                      name[1].str().substr(is_resource ? 6 : 0), project),
-        project, depth + 1);
-    shader.code += fmt::format("#line {} {}\n", source.line + 1, number);
-  }
+  judge_alpha(material, foreseen);
 }
 
 }  // namespace
 
 void attach_shader(Material& material, const Source& named_at, const std::string& name,
-                   const Path& project) {
+                   const Path& project, const std::string& defines) {
   const Path file = existing_file(named_at, named_at.file, name, project);
-  SurfaceShader shader;
-  append_file(shader, file, project, 0);
-  material.shader = file.extension() == ".gdshader" ? translate_godot(shader) : shader;
+  material.shader.reset();
+  try {
+    take_shader(material, file, project, defines);
+  } catch (const InputError& error) {
+    material.shader = {.files = {file.string()},
+                       .refusal = from_the_project(error.what(), project),
+                       .culls_front = material.shader && material.shader->culls_front};
+  }
+}
+
+void apply_shaders(Level& level) {
+  std::vector<bool> is_reversed;
+  for (const Material& material : level.materials) {
+    is_reversed.push_back(material.shader && material.shader->culls_front);
+    if (!material.shader || material.shader->refusal.empty()) continue;
+    const std::string warning = "a shader is left out: " + material.shader->refusal;
+    if (std::ranges::count(level.warnings, warning) == 0) level.warnings.push_back(warning);
+  }
+  if (std::ranges::count(is_reversed, true) == 0) return;
+  for (Part& part : level.parts) {
+    for (size_t i = 0; part.drawn() && i < part.mesh.size(); ++i) {
+      if (is_reversed[part.mesh.materials[i]])
+        std::swap(part.mesh.triangles[i].y, part.mesh.triangles[i].z);
+    }
+  }
 }
 
 }  // namespace snag

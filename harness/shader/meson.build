@@ -11,7 +11,16 @@ shader = declare_dependency(
   dependencies: level,
   link_with: static_library(
     'shader',
-    files('godot.cpp', 'load.cpp', 'operations.cpp', 'program.cpp'),
+    files(
+      'compiler.cpp',
+      'godot.cpp',
+      'godot_syntax.cpp',
+      'load.cpp',
+      'operations.cpp',
+      'preprocess.cpp',
+      'program.cpp',
+      'see_through.cpp',
+    ),
     shader_texts,
     # glslang is built without type information.
     cpp_args: '-fno-sanitize=vptr',

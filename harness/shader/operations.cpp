@@ -2,97 +2,16 @@
 
 #include "harness/shader/operations.hpp"
 
-#include <fmt/format.h>
-#include <glslang/Public/ResourceLimits.h>
-#include <glslang/Public/ShaderLang.h>
-#include <glslang/SPIRV/GlslangToSpv.h>
-
-#include <glslang/SPIRV/spirv.hpp>
 #include <map>
-#include <regex>
-#include <span>
-#include <spirv-tools/optimizer.hpp>
 
+#include "harness/shader/compiler.hpp"
 #include "harness/shader/program.hpp"
 
 namespace snag {
 namespace {
 
-using Words = std::vector<uint32_t>;
-
-/// glslang can follow `#line` into SPIR-V only by file name, so each file's number becomes one.
-std::string with_named_lines(std::string text) {
-  text.insert(text.find('\n') + 1, "#extension GL_GOOGLE_cpp_style_line_directive : enable\n");
-  return std::regex_replace(text, std::regex(R"(#line (\d+) (\d+))"), "#line $1 \"$2\"");
-}
-
-Source source_at(const SurfaceShader& shader, size_t file, int line) {
-  return file >= 1 && file <= shader.files.size() ? Source{shader.files[file - 1], line}
-                                                  : Source{shader.files.at(0)};
-}
-
-[[noreturn]] void fail(const SurfaceShader& shader, const std::string& log) {
-  std::smatch error;
-  if (!std::regex_search(log, error,
-                         std::regex(R"(ERROR: (\d+):(\d+): *(?:'' *: *)?([^\n]*[^\n ]))")))
-    throw InputError(source_at(shader, 0, 0), log.substr(0, log.find_last_not_of('\n') + 1));
-  const size_t file = std::stoul(error[1]);
-  const bool lacks_entry = file == 0 && error[3].str().starts_with("'surface'");
-  throw InputError(
-      source_at(shader, file, std::stoi(error[2])),
-      lacks_entry ? "expected a function 'void surface(inout Surface s)'" : error[3].str());
-}
-
-Words compile(const Material& material, EShLanguage stage, const std::string& source) {
-  [[maybe_unused]] static const bool ready = glslang::InitializeProcess();
-  const std::string text = with_named_lines(source);
-  const char* start = text.c_str();
-  const char* name = "0";
-  glslang::TShader shader(stage);
-  shader.setStringsWithLengthsAndNames(&start, nullptr, &name, 1);
-  shader.setEnvInput(glslang::EShSourceGlsl, stage, glslang::EShClientOpenGL, 100);
-  shader.setEnvClient(glslang::EShClientOpenGL, glslang::EShTargetOpenGL_450);
-  shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
-  shader.setAutoMapLocations(true);
-  shader.setAutoMapBindings(true);
-  const SurfaceShader users = material.shader.value_or(SurfaceShader{{material.name}});
-  if (!shader.parse(GetDefaultResources(), 330, false, EShMsgDebugInfo))
-    fail(users, shader.getInfoLog());
-  glslang::TProgram program;
-  program.addShader(&shader);
-  if (!program.link(EShMsgDefault) || !program.mapIO()) fail(users, program.getInfoLog());
-  Words words;
-  glslang::SpvOptions options;
-  options.generateDebugInfo = true;
-  glslang::GlslangToSpv(*program.getIntermediate(stage), words, &options);
-  return words;
-}
-
-template <typename Visit>
-void for_each_instruction(Words& words, const Visit& visit) {
-  constexpr size_t header = 5;
-  for (size_t at = header; at < words.size(); at += words[at] >> spv::WordCountShift)
-    visit(static_cast<spv::Op>(words[at] & spv::OpCodeMask),
-          std::span(words).subspan(at + 1, (words[at] >> spv::WordCountShift) - 1));
-}
-
-Words flatten(Words words) {
-  for_each_instruction(words, [](spv::Op op, std::span<uint32_t> operands) {
-    if (op == spv::OpLoopMerge) operands[2] = spv::LoopControlUnrollMask;
-  });
-  spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_0);
-  optimizer.RegisterPassesFromFlags(
-      {"--wrap-opkill", "--eliminate-dead-branches", "--merge-return",
-       "--inline-entry-points-exhaustive", "--eliminate-dead-functions", "--private-to-local",
-       "--scalar-replacement=100", "--convert-local-access-chains", "--ssa-rewrite", "--ccp",
-       "--eliminate-dead-code-aggressive", "--loop-unroll", "--eliminate-dead-branches",
-       "--simplify-instructions", "--redundancy-elimination", "--eliminate-dead-code-aggressive"});
-  spvtools::OptimizerOptions options;
-  options.set_run_validator(false);
-  Words flat;
-  if (!optimizer.Run(words.data(), words.size(), &flat, options))
-    throw std::runtime_error("SPIRV-Tools could not unroll the shader");
-  return flat;
+SurfaceShader shader_of(const Material& material) {
+  return material.shader.value_or(SurfaceShader{{material.name}});
 }
 
 struct Price {
@@ -128,12 +47,13 @@ Price price_of(spv::Op op, std::span<const uint32_t> operands) {
 
 void check_compiles(const Material& material) {
   const ProgramText program = program_for(material);
-  compile(material, EShLangFragment, program.fragment);
-  compile(material, EShLangVertex, program.vertex);
+  std::ignore = compile(shader_of(material), Stage::fragment, program.fragment);
+  std::ignore = compile(shader_of(material), Stage::vertex, program.vertex);
 }
 
 OperationCount count_operations(const Material& material) {
-  Words words = flatten(compile(material, EShLangFragment, program_for(material).fragment));
+  Words words =
+      flatten(compile(shader_of(material), Stage::fragment, program_for(material).fragment));
   OperationCount count;
   std::map<uint32_t, uint32_t> components;
   std::map<uint32_t, size_t> files;

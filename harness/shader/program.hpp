@@ -12,6 +12,10 @@ struct ProgramText {
   std::string fragment;
 };
 
+/// One stage: a user's code, which may begin with the `#version` that it needs, and then snag's.
+[[nodiscard]] std::string stage_text(std::string_view defines, std::string_view users,
+                                     std::string_view ours);
+
 /// The whole of the GLSL that draws `material`, its surface shader included.
 [[nodiscard]] ProgramText program_for(const Material& material);
 

@@ -7,7 +7,7 @@ uniform mat4 osg_ModelViewProjectionMatrix;
 
 out vec3 snag_position;
 out vec3 snag_normal;
-out vec3 snag_colour;
+out vec4 snag_colour;
 out vec2 snag_uv;
 out vec3 snag_grain;
 
@@ -18,7 +18,7 @@ void main() {
 #endif
   snag_position = v.position;
   snag_normal = v.normal;
-  snag_colour = v.colour;
+  snag_colour = vec4(v.colour, osg_Color.a);
   snag_uv = v.uv;
   snag_grain = osg_MultiTexCoord1;
   gl_Position = osg_ModelViewProjectionMatrix * vec4(v.position, 1.0);

@@ -23,20 +23,24 @@ void add_vertex(osg::Array* array, const Values& values, unsigned index, const V
 enum Arrays : int { normals = 1, colours = 2, grain = 4 };
 
 osg::ref_ptr<osg::Geometry> empty_batch(int arrays) {
-  const auto array = [&](Arrays which, float absent) {
+  const auto array = [&](Arrays which) {
     auto* values = new osg::Vec3Array((arrays & which) != 0 ? osg::Array::BIND_PER_VERTEX
                                                             : osg::Array::BIND_OVERALL);
-    if ((arrays & which) == 0) values->push_back({absent, absent, absent});
+    if ((arrays & which) == 0) values->push_back({0, 0, 0});
     return values;
   };
   osg::ref_ptr geometry = new osg::Geometry;
   geometry->setUseDisplayList(false);
   geometry->setUseVertexBufferObjects(true);
   geometry->setVertexArray(new osg::Vec3Array);
-  geometry->setNormalArray(array(normals, 0));
-  geometry->setColorArray(array(colours, 1));
+  geometry->setNormalArray(array(normals));
+  const bool coloured = (arrays & colours) != 0;
+  auto* tints =
+      new osg::Vec4Array(coloured ? osg::Array::BIND_PER_VERTEX : osg::Array::BIND_OVERALL);
+  if (!coloured) tints->push_back({1, 1, 1, 1});
+  geometry->setColorArray(tints);
   geometry->setTexCoordArray(0, new osg::Vec2Array, osg::Array::BIND_PER_VERTEX);
-  if ((arrays & grain) != 0) geometry->setTexCoordArray(1, array(grain, 0));
+  if ((arrays & grain) != 0) geometry->setTexCoordArray(1, array(grain));
   geometry->addPrimitiveSet(new osg::DrawElementsUInt(GL_TRIANGLES));
   return geometry;
 }
@@ -50,7 +54,9 @@ void add_triangle(osg::Geometry& batch, const Mesh& mesh, size_t triangle,
       placed[i] = {&batch, batch.getVertexArray()->getNumElements()};
       add_vertex<osg::Vec3Array>(batch.getVertexArray(), mesh.positions, i, glm::vec3(0));
       add_vertex<osg::Vec3Array>(batch.getNormalArray(), mesh.normals, i, glm::vec3(0));
-      add_vertex<osg::Vec3Array>(batch.getColorArray(), mesh.colours, i, glm::vec3(1));
+      const std::array tint{glm::vec4(mesh.colours.empty() ? glm::vec3(1) : mesh.colours[i],
+                                      mesh.alphas.empty() ? 1 : mesh.alphas[i])};
+      add_vertex<osg::Vec4Array>(batch.getColorArray(), tint, 0, glm::vec4(1));
       add_vertex<osg::Vec2Array>(batch.getTexCoordArray(0), mesh.uvs, i, glm::vec2(0));
       add_vertex<osg::Vec3Array>(batch.getTexCoordArray(1), mesh.grain, i, glm::vec3(0));
     }
@@ -131,7 +137,7 @@ osg::ref_ptr<osg::Group> SceneBuilder::build(const Level& level) {
       const glm::ivec3 cube(glm::floor(part.mesh.triangle(i).centre() / batch_m + 0.3));
       const auto material = static_cast<int>(part.mesh.materials[i]);
       const int arrays = (part.mesh.normals.empty() ? 0 : normals) |
-                         (part.mesh.colours.empty() ? 0 : colours) |
+                         (part.mesh.colours.empty() && part.mesh.alphas.empty() ? 0 : colours) |
                          (level.materials[material].shader ? grain : 0);
       auto& batch = batches[{material, arrays, cube.x, cube.y, cube.z}];
       if (!batch) batch = empty_batch(arrays);
