@@ -66,15 +66,18 @@ TEST(Coverage, ACheckThatUsedToRunMayNotStartBeingSkipped) {
     const Project project;
     project.write("a.glb", encode_glb(box_room()));
     project.write("snag.toml", "checks.budget.triangles = 1000");
-    project.expect(0, quick_check + " && " + accept);
+    project.expect(0, quick_check);
+    project.expect(0, accept);
     // Accepting a part of the checks forgets nothing of the rest.
-    project.expect(0, quick_check + " --only sky,reference && " + accept);
+    project.expect(0, quick_check + " --only sky,reference");
+    project.expect(0, accept);
     project.write("snag.toml", "skip = ['budget']");
     project.expect(0, quick_check);
     project.write("snag.toml", "");
     EXPECT_TRUE(says(project.expect(1, quick_check), "budget was skipped (no budget is set"));
     EXPECT_TRUE(says(project.read("snag-report/junit.xml"), "failures=\"1\""));
-    project.expect(0, accept + " && " + quick_check);
+    project.expect(0, accept);
+    project.expect(0, quick_check);
   }
 }
 
