@@ -24,7 +24,7 @@ using Path = std::filesystem::path;
 void write_file(const Path& path, std::string_view bytes);
 
 /// Finds a file that the file `from` names. Throws InputError where `name` is a URL or, once links
-/// are followed, lies outside the folder `project`.
+/// are followed, lies outside both the folder `project` and the folder of `from`.
 [[nodiscard]] Path named_file(const Path& from, std::string name, const Path& project);
 
 /// As named_file, for a file that must exist. Errors point at `named_at`.
