@@ -104,6 +104,13 @@ TEST(Obj, NamesKeepTheirSpacesAndBackslashes) {
   }
 }
 
+TEST(Obj, ALineThatIsNotUnderstoodIsAWarning) {
+  const Project project;
+  const Level level = import_level(project.write("a.obj", obj_square + "mg 1\nf\u00A01 2 3\n"));
+  ASSERT_EQ(level.warnings.size(), 1U);
+  EXPECT_TRUE(says(level.warnings[0], "line 11 is left out"));
+}
+
 TEST(Obj, GlassAndCutOutsAreKnownHoweverTheyAreSaid) {
   for (const char* glass :
        {"d 0.5", "Tr 0.5", "illum 7", "illum 4\nTf 0.3 0.3 0.3", "map_d gone.png"})

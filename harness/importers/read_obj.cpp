@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <set>
+#include <utility>
 
 #include "harness/importers/obj_materials.hpp"
 #include "harness/importers/polygon.hpp"
@@ -115,8 +117,23 @@ class Reader {
     } else if (key == "surf") {
       graph_.level.omit("free-form surfaces", "only polygons are read");
     } else if (!key.empty() && key != "s") {
-      graph_.level.omit("statements", "snag has no use for them, or does not know them");
+      leave_out(key);
     }
+  }
+
+  void leave_out(std::string_view key) {
+    static const std::set<std::string_view> standard{
+        "vp",       "cstype", "deg",    "bmat",   "step",       "curv2",     "parm",  "trim",
+        "hole",     "scrv",   "sp",     "end",    "con",        "mg",        "bevel", "c_interp",
+        "d_interp", "lod",    "maplib", "usemap", "shadow_obj", "trace_obj", "ctech", "stech"};
+    if (standard.contains(key)) {
+      graph_.level.omit("statements", "they do not concern polygons");
+      return;
+    }
+    graph_.level.omit("statements", "they are not OBJ");
+    if (!std::exchange(warned_of_a_statement_, true))
+      graph_.level.warnings.push_back(
+          fmt::format("line {} is left out: it begins with no keyword of OBJ", source_.line));
   }
 
   void read_position(std::string_view rest) {
@@ -194,6 +211,7 @@ class Reader {
   std::vector<std::string> material_names_{""};
   std::map<std::string, size_t> material_numbers_{{"", 0}};
   size_t material_ = 0;
+  bool warned_of_a_statement_ = false;
 };
 
 }  // namespace

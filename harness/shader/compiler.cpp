@@ -65,10 +65,7 @@ Words compile(const SurfaceShader& users, Stage which, const std::string& source
   return words;
 }
 
-Words flatten(Words words) {
-  for_each_instruction(words, [](spv::Op op, std::span<uint32_t> operands) {
-    if (op == spv::OpLoopMerge) operands[2] = spv::LoopControlUnrollMask;
-  });
+Words flatten(const Words& words) {
   spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_0);
   optimizer.RegisterPassesFromFlags(
       {"--wrap-opkill", "--eliminate-dead-branches", "--merge-return",

@@ -26,8 +26,9 @@ void start_glslang();
 /// `source` is a whole stage, with `shader` in it. Throws InputError with the user's file and line.
 [[nodiscard]] Words compile(const SurfaceShader& shader, Stage stage, const std::string& source);
 
-/// With functions inlined, loops unrolled, constants folded, and what has no effect taken out.
-[[nodiscard]] Words flatten(Words words);
+/// With functions inlined, marked loops unrolled, constants folded, and what has no effect taken
+/// out.
+[[nodiscard]] Words flatten(const Words& words);
 
 template <typename Visit>
 void for_each_instruction(Words& words, const Visit& visit) {

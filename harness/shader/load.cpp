@@ -40,7 +40,7 @@ void attach_shader(Material& material, const Source& named_at, const std::string
   material.shader.reset();
   try {
     take_shader(material, file, project, defines);
-  } catch (const InputError& error) {
+  } catch (const std::runtime_error& error) {
     material.shader = {.files = {file.string()},
                        .refusal = from_the_project(error.what(), project),
                        .culls_front = material.shader && material.shader->culls_front};

@@ -14,6 +14,13 @@ SurfaceShader shader_of(const Material& material) {
   return material.shader.value_or(SurfaceShader{{material.name}});
 }
 
+Words marked_for_unrolling(Words words) {
+  for_each_instruction(words, [](spv::Op op, std::span<uint32_t> operands) {
+    if (op == spv::OpLoopMerge) operands[2] = spv::LoopControlUnrollMask;
+  });
+  return words;
+}
+
 struct Price {
   const char* function;  ///< Null for what is not worth naming.
   double operations;     ///< For each component.
@@ -52,8 +59,8 @@ void check_compiles(const Material& material) {
 }
 
 OperationCount count_operations(const Material& material) {
-  Words words =
-      flatten(compile(shader_of(material), Stage::fragment, program_for(material).fragment));
+  Words words = flatten(marked_for_unrolling(
+      compile(shader_of(material), Stage::fragment, program_for(material).fragment)));
   OperationCount count;
   std::map<uint32_t, uint32_t> components;
   std::map<uint32_t, size_t> files;
