@@ -79,10 +79,11 @@ std::vector<Declaration> used_by(std::vector<Declaration> declarations,
                                  const std::vector<std::string>& entries) {
   // A function is declared before it is called, so one pass backward finds them all.
   std::set<std::string> named(entries.begin(), entries.end());
-  for (auto one = declarations.rbegin(); one != declarations.rend(); ++one) {
-    if (!one->function.empty() && !named.contains(one->function)) one->tokens.clear();
-    for (size_t i = 1; i < one->tokens.size(); ++i) {
-      if (one->tokens[i].text == "(") named.insert(one->tokens[i - 1].text);
+  for (size_t d = declarations.size(); d-- > 0;) {
+    Declaration& one = declarations[d];
+    if (!one.function.empty() && !named.contains(one.function)) one.tokens.clear();
+    for (size_t i = 1; i < one.tokens.size(); ++i) {
+      if (one.tokens[i].text == "(") named.insert(one.tokens[i - 1].text);
     }
   }
   std::erase_if(declarations, [](const Declaration& one) { return one.tokens.empty(); });
