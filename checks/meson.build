@@ -23,6 +23,7 @@ checks = declare_dependency(
       'strip_over_floor.cpp',
       'unlisted_part.cpp',
       'z_fighting.cpp',
+      'z_fighting_overlaps.cpp',
     ),
     dependencies: [check, reference, sight],
   ),

@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <set>
+
+#include "checks/z_fighting_overlaps.hpp"
 #include "harness/check/check.hpp"
 #include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
@@ -7,126 +10,19 @@
 namespace snag {
 namespace {
 
-struct Overlap {
-  Vec3 position;
+/// What flickers must fill this solid angle: four pixels of an ordinary screen.
+constexpr double least_steradians = 4e-6;
+/// Patches that differ more than this in area are not alike.
+constexpr double like_ratio = 10;
+/// Patches this near each other, a room's width, are of one run.
+constexpr double run_m = 4;
+
+/// One patch that flickers, or one part that is placed twice.
+struct Place {
+  Defect defect;
   std::pair<const Part*, const Part*> parts;
-  double area_m2;
-  Box bounds;
-  Vec3 eye;
+  std::pair<const Material*, const Material*> materials{};  ///< None for a part placed twice.
 };
-
-bool look_different(const Face& a, const Face& b, const Polygon& shared) {
-  constexpr double one_shade = 0.004;
-  const Material& first = *a.material;
-  const Material& second = *b.material;
-  const auto code = [](const Material& material) {
-    return material.shader ? material.shader->code : "";
-  };
-  if (first.texture != second.texture || code(first) != code(second) ||
-      glm::distance(first.glow, second.glow) > one_shade ||
-      std::abs(first.roughness - second.roughness) > 0.1)
-    return true;
-  return std::ranges::any_of(shared, [&](const Vec3& corner) {
-    const Vec3 point = glm::mix(corner, shared.centre(), 0.3);
-    const auto tint = [&](const Face& face) {
-      return face.material->colour * face.part->mesh.colour_at(face.index, point);
-    };
-    if (glm::distance(tint(a), tint(b)) > one_shade) return true;
-    if (!first.texture) return false;
-    const Vec2 uv_a = a.part->mesh.uv_at(a.index, point);
-    const Vec2 uv_b = b.part->mesh.uv_at(b.index, point);
-    if (glm::length(uv_a - uv_b - glm::round(uv_a - uv_b)) < 1e-3) return false;
-    // Palette textures give many coordinates one colour, so the texels themselves are compared.
-    const Image& image = first.texture->image();
-    const auto texel = [&](const Vec2& uv) {
-      const glm::ivec2 at(glm::fract(uv) * Vec2(image.width, image.height));
-      return Vec3(image.at(std::min(at.x, image.width - 1), std::min(at.y, image.height - 1)));
-    };
-    return glm::distance(texel(uv_a), texel(uv_b)) > 6;
-  });
-}
-
-/// The share of `shared` that some eye sees, judged at a few points, and one such eye.
-std::optional<std::pair<double, Vec3>> seen_share(const Survey& survey, const Polygon& shared,
-                                                  const Vec3& normal, bool both_sides) {
-  std::optional<Vec3> witness;
-  double tried = 0;
-  double seen = 0;
-  const auto look_at = [&](const Vec3& point) {
-    auto eye = survey.eye_on(point, normal);
-    if (!eye && both_sides) eye = survey.eye_on(point, -normal);
-    // Faces back to back with a third, as under a crate, are sealed away however they are
-    // approached.
-    const Vec3 out = eye && glm::dot(*eye - point, normal) < 0 ? -normal : normal;
-    if (eye && survey.sight().first_hit({point + out * 3e-4, out, 2e-3})) eye.reset();
-    ++tried;
-    seen += eye ? 1 : 0;
-    if (!witness) witness = eye;
-  };
-  const Vec3* corner = shared.begin();
-  const double spacing_m = std::max(0.15, std::sqrt(shared.area()) / 5);
-  for (const Vec3* next = corner + 2; next != shared.end(); ++next) {
-    const Triangle piece{{*corner, *(next - 1), *next}};
-    if (piece.area() > 1e-8) for_each_sample(piece, spacing_m, look_at);
-  }
-  return witness ? std::optional(std::pair(seen / tried, *witness)) : std::nullopt;
-}
-
-/// Whether `other` is wholly outside an edge of `triangle`, as nearly all its neighbours are.
-bool is_beside(const Triangle& triangle, const Triangle& other, const Vec3& normal) {
-  for (int i = 0; i < 3; ++i) {
-    const Vec3 inward = glm::cross(normal, triangle[i + 1] - triangle[i]);
-    const auto is_out = [&](const Vec3& point) {
-      return glm::dot(point - triangle[i], inward) < 1e-12;
-    };
-    if (std::ranges::all_of(other.corners, is_out)) return true;
-  }
-  return false;
-}
-
-void add_overlaps(const Survey& survey, const Face& face, double apart_m,
-                  std::vector<Overlap>& out) {
-  const Triangle triangle = face.triangle();
-  const Vec3 normal = triangle.normal();
-  std::vector<const Face*> coplanar;
-  const auto consider = [&](const Face& other) {
-    const Triangle second = other.triangle();
-    const Vec3 across = second.area_vector();
-    const double facing = glm::dot(across, normal);
-    if (facing * facing > 0.9998 * glm::dot(across, across) &&
-        (facing > 0 || face.two_sided || other.two_sided) && !is_beside(triangle, second, normal))
-      coplanar.push_back(&other);
-  };
-  survey.drawn().for_each_in(triangle.bounds().grown(apart_m), consider, &face);
-  std::ranges::sort(coplanar);
-  for (const Face* other : coplanar) {
-    Polygon shared(other->triangle());
-    shared.keep_over(triangle);
-    // A sliver along a shared edge is rounding, and too thin to flicker.
-    if (shared.empty() || 2 * shared.area() <= std::max(1e-3, 2 * apart_m) * shared.perimeter())
-      continue;
-    const auto is_apart = [&](const Vec3& point) {
-      return std::abs(glm::dot(point - triangle[0], normal)) > apart_m;
-    };
-    if (std::ranges::any_of(shared, is_apart) || !look_different(face, *other, shared)) continue;
-    const bool opposed = glm::dot(other->triangle().normal(), normal) < 0;
-    const Vec3 shown = opposed && face.two_sided && !other->two_sided ? -normal : normal;
-    // Its very edge can be seen even where it is buried, as the top of a wall is under a slab.
-    Polygon inner(other->triangle());
-    inner.keep_over(triangle, 4e-4);
-    inner.keep_over(other->triangle(), 4e-4);
-    if (inner.empty()) continue;
-    const auto seen = seen_share(survey, inner, shown, face.two_sided && other->two_sided);
-    if (!seen) continue;
-    Box bounds;
-    for (const Vec3& point : shared) bounds.add(point);
-    out.push_back({shared.centre(),
-                   {face.part, other->part},
-                   shared.area() * seen->first,
-                   bounds,
-                   seen->second});
-  }
-}
 
 /// Drawn parts with the very same triangles, in the level's order.
 std::vector<std::vector<const Part*>> twins_of(const Survey& survey) {
@@ -152,21 +48,23 @@ std::vector<std::vector<const Part*>> twins_of(const Survey& survey) {
   return twins;
 }
 
-Defect placed_twice(std::vector<const Part*> parts) {
-  const Box bounds = parts[0]->mesh.bounds();
-  const std::string first = parts[0]->name;
+Place placed_twice(std::vector<const Part*> parts, bool flickers) {
+  const Part* first = parts[0];
+  const Box bounds = first->mesh.bounds();
   std::rotate(parts.begin(), parts.begin() + 1, parts.end());
-  return {.message = fmt::format(
-              "{} is placed twice: {} has the same triangles in the same place; delete one", first,
-              parts[0]->name),
-          .position = bounds.centre(),
-          .parts = parts,
-          .measured = parts[0]->mesh.area(),
-          .unit = "m²",
-          .bounds = bounds};
+  return {{.message = fmt::format(
+               "{} is placed twice: {} has the same triangles in the same place; delete one",
+               first->name, parts[0]->name),
+           .position = bounds.centre(),
+           .parts = parts,
+           .measured = first->mesh.area(),
+           .unit = "m²",
+           .severity = flickers ? Severity::error : Severity::warning,
+           .bounds = bounds},
+          {first, parts[0]}};
 }
 
-Defect fighting(const std::vector<Overlap>& patch) {
+Place fighting(const std::vector<Overlap>& patch) {
   const Overlap& largest = *std::ranges::max_element(patch, {}, &Overlap::area_m2);
   Defect defect{.unit = "m²", .eye = largest.eye};
   // The smaller part is the likelier to be the one that was laid on the other.
@@ -185,7 +83,15 @@ Defect fighting(const std::vector<Overlap>& patch) {
       "{} lie in one plane over {:.3g} m² and will flicker; part or trim them",
       defect.parts.size() == 1 ? "two faces of " + defect.parts[0]->name : part_list(defect.parts),
       defect.measured);
-  return defect;
+  return {defect, largest.parts, largest.materials};
+}
+
+/// Whether some eye is near enough for the patch to be more than a speck.
+bool is_noticed(const std::vector<Overlap>& patch, double area_m2) {
+  return std::ranges::any_of(patch, [&](const Overlap& overlap) {
+    const Vec3 way = overlap.position - overlap.eye;
+    return area_m2 >= least_steradians * glm::dot(way, way);
+  });
 }
 
 /// Overlaps that touch, and have a part in common, are one patch.
@@ -208,28 +114,119 @@ std::vector<std::vector<Overlap>> patches_of(const std::vector<Overlap>& overlap
   return patches;
 }
 
+/// Numbers the parts of `places`, alike for copies of one asset however they are turned.
+std::map<const Part*, size_t> assets_of(const std::vector<Place>& places) {
+  using Shape = std::tuple<size_t, std::set<MaterialId>, double>;
+  std::map<const Part*, size_t> assets;
+  std::multimap<Shape, const Part*> shapes;
+  for (const Place& place : places) {
+    for (const Part* part : {place.parts.first, place.parts.second}) {
+      const Mesh& mesh = part->mesh;
+      if (assets.emplace(part, 0).second)
+        shapes.emplace(
+            Shape(mesh.size(), {mesh.materials.begin(), mesh.materials.end()}, mesh.area()), part);
+    }
+  }
+  size_t number = 0;
+  Shape last;
+  for (const auto& [shape, part] : shapes) {
+    const auto& [triangles, materials, area_m2] = shape;
+    if (triangles != std::get<0>(last) || materials != std::get<1>(last) ||
+        area_m2 > 1.001 * std::get<2>(last))
+      ++number;
+    assets[part] = number;
+    last = shape;
+  }
+  return assets;
+}
+
+/// For two places between the same two assets.
+bool share_a_cause(const Place& a, const Place& b) {
+  const auto [less_m2, more_m2] = std::minmax(a.defect.measured, b.defect.measured);
+  if (a.defect.severity != b.defect.severity || more_m2 > like_ratio * less_m2 ||
+      (a.materials.first == nullptr) != (b.materials.first == nullptr))
+    return false;
+  if (std::minmax(a.parts.first, a.parts.second) != std::minmax(b.parts.first, b.parts.second))
+    return true;
+  // A part may be a whole level, so in one pair only a run, or the very same overlap, is one cause.
+  return (a.parts.first != a.parts.second || a.materials == b.materials) &&
+         (a.defect.bounds.grown(run_m).overlaps(b.defect.bounds) || more_m2 < 1.01 * less_m2);
+}
+
+std::vector<Group> causes_of(const std::vector<Place>& places) {
+  const auto assets = assets_of(places);
+  std::map<std::pair<size_t, size_t>, Group> by_assets;
+  Groups causes(places.size());
+  for (size_t i = 0; i < places.size(); ++i) {
+    Group& earlier =
+        by_assets[std::minmax(assets.at(places[i].parts.first), assets.at(places[i].parts.second))];
+    for (const size_t j : earlier) {
+      if (causes.root(i) != causes.root(j) && share_a_cause(places[i], places[j]))
+        causes.join(i, j);
+    }
+    earlier.push_back(i);
+  }
+  return causes.all();
+}
+
+/// It stands at one of its largest places, and counts them all, so that one more is seen to be new.
+Defect defect_of(const std::vector<Place>& places, const Group& cause) {
+  double largest_m2 = 0;
+  double area_m2 = 0;
+  for (const size_t i : cause) {
+    largest_m2 = std::max(largest_m2, places[i].defect.measured);
+    area_m2 += places[i].defect.measured;
+  }
+  // Copies tie in area, and often in each coordinate, but not along an odd direction.
+  const auto rank = [&](size_t i) {
+    const Defect& defect = places[i].defect;
+    return std::pair(defect.measured < 0.93 * largest_m2,
+                     glm::dot(defect.position, Vec3(1, 0.3719, 0.6173)));
+  };
+  Defect defect = places[std::ranges::min(cause, {}, rank)].defect;
+  std::set<const Part*> named(defect.parts.begin(), defect.parts.end());
+  for (const size_t i : cause) {
+    for (const Part* part : places[i].defect.parts) {
+      if (named.insert(part).second) defect.parts.push_back(part);
+    }
+  }
+  defect.details = {{"places", static_cast<double>(cause.size())}, {"area", area_m2}};
+  if (cause.size() > 1)
+    defect.message += fmt::format(", here and in {} like it ({:.3g} m² in all)",
+                                  counted(cause.size() - 1, "more place"), area_m2);
+  return defect;
+}
+
 Outcome run(const Survey& survey, const Settings& settings) {
   require_eyes(survey);
-  const auto faces = survey.drawn().faces();
-  Outcome outcome{.samples = faces.size()};
-  std::vector<const Part*> repeats;
-  for (const auto& twins : twins_of(survey)) {
-    outcome.defects.push_back(placed_twice(twins));
-    repeats.insert(repeats.end(), twins.begin() + 1, twins.end());
+  auto overlaps = find_overlaps(survey, settings.number("apart"));
+  const auto twins = twins_of(survey);
+  std::map<const Part*, const Part*> originals;
+  for (const auto& parts : twins) {
+    for (size_t i = 1; i < parts.size(); ++i) originals[parts[i]] = parts[0];
   }
-  std::ranges::sort(repeats);
-  const double apart_m = settings.number("apart");
-  auto overlaps = parallel_gather<Overlap>(
-      faces.size(), [&](size_t i, auto& out) { add_overlaps(survey, faces[i], apart_m, out); });
+  std::set<const Part*> flickering;
   std::erase_if(overlaps, [&](const Overlap& overlap) {
-    return std::ranges::binary_search(repeats, overlap.parts.first) ||
-           std::ranges::binary_search(repeats, overlap.parts.second);
+    const auto& [first, second] = overlap.parts;
+    const auto original = [&](const Part* part) {
+      return originals.contains(part) ? originals.at(part) : part;
+    };
+    if (first != second && original(first) == original(second)) flickering.insert(original(first));
+    return originals.contains(first) || originals.contains(second);
   });
+
+  std::vector<Place> places;
+  places.reserve(twins.size());
+  for (const auto& parts : twins)
+    places.push_back(placed_twice(parts, flickering.contains(parts[0])));
   for (const auto& patch : patches_of(overlaps)) {
-    Defect defect = fighting(patch);
-    defect.limit = settings.number("least_area");
-    if (defect.measured > defect.limit) outcome.defects.push_back(defect);
+    Place place = fighting(patch);
+    place.defect.limit = settings.number("least_area");
+    if (place.defect.measured > place.defect.limit && is_noticed(patch, place.defect.measured))
+      places.push_back(std::move(place));
   }
+  Outcome outcome{.samples = survey.drawn().faces().size()};
+  for (const Group& cause : causes_of(places)) outcome.defects.push_back(defect_of(places, cause));
   return outcome;
 }
 
@@ -241,10 +238,15 @@ Check z_fighting_check() {
       .summary = "No two visible faces that look different lie in one plane",
       .explanation =
           "Faces that overlap in one plane flicker as the camera moves. They are a finding where "
-          "a player can see the overlap and the two would differ in colour, texture or shader. "
-          "Faces that only share an edge, the underside of a crate, an overlap buried in a wall "
-          "and a decal 0.4 mm proud all pass.\n\n"
-          "A part that is placed twice, triangle for triangle, is a finding however it looks.",
+          "a player sees the overlap as more than a speck, and the two differ there in colour, "
+          "texel, gloss or shader. Faces that only share an edge, the underside of a crate, an "
+          "overlap buried in a wall, a pane that fits its frame and a decal 0.4 mm proud all "
+          "pass.\n\n"
+          "Overlaps of a like size are one finding if they are between copies of the same two "
+          "meshes, or run along one pair of parts. It shows the largest, and counts its `places`: "
+          "against a baseline, one more place makes it new.\n\n"
+          "A part that is placed twice, triangle for triangle, is an error if the two would "
+          "flicker, and otherwise a warning.",
       .sample_noun = "triangle",
       .settings = {{"apart", {0.0002}, {0, 0.1}, "Metres within which two faces lie in one plane"},
                    {"least_area", {0.0004}, {0, 100}, "Square metres of overlap that pass"}},

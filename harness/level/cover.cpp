@@ -73,6 +73,12 @@ Cover cover_of(const Material& material, const Mesh& mesh, size_t triangle) {
   return most < threshold ? Cover::clear : Cover::patchy;
 }
 
+Pixel texel_at(const Material& material, const Vec2& uv) {
+  const Image& image = material.texture->image();
+  return image.at(texel_at(uv.x, image.width, material.wrap_u),
+                  texel_at(uv.y, image.height, material.wrap_v));
+}
+
 bool is_clear_at(const Material& material, const Mesh& mesh, size_t triangle, const Vec3& weights) {
   double alpha = material.opacity;
   if (!mesh.alphas.empty()) alpha *= glm::dot(corner_alphas(mesh, triangle), weights);
@@ -82,10 +88,7 @@ bool is_clear_at(const Material& material, const Mesh& mesh, size_t triangle, co
     Vec2 uv{0};
     for (int corner = 0; corner < 3; ++corner)
       uv += inner[corner] * corner_uv(mesh, triangle, corner);
-    const Image& image = material.texture->image();
-    const Pixel texel = image.at(texel_at(uv.x, image.width, material.wrap_u),
-                                 texel_at(uv.y, image.height, material.wrap_v));
-    alpha *= texel.a / 255.0;
+    alpha *= texel_at(material, uv).a / 255.0;
   }
   return alpha < threshold_of(material);
 }

@@ -21,6 +21,9 @@ enum class Cover {
 /// Decodes the material's texture only if the answer hangs on it.
 [[nodiscard]] Cover cover_of(const Material& material, const Mesh& mesh, size_t triangle);
 
+/// The pixel of a material's texture, which it must have, at these coordinates.
+[[nodiscard]] Pixel texel_at(const Material& material, const Vec2& uv);
+
 /// For the point of a patchy triangle at which its corners have these weights.
 [[nodiscard]] bool is_clear_at(const Material& material, const Mesh& mesh, size_t triangle,
                                const Vec3& weights);

@@ -15,7 +15,7 @@ struct Overrides {
 };
 
 /// The details in which a finding can grow while its measurement stays the same.
-inline const std::vector<std::string> size_keys{"length", "area"};
+inline const std::vector<std::string> size_keys{"length", "area", "places"};
 
 /// Findings that the project has decided to live with. Each condition that is set must hold.
 struct Waiver {

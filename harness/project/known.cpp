@@ -10,8 +10,10 @@ namespace {
 bool is_worse(const Finding& now, const Finding& known) {
   const auto grew = [](double value, double before) { return value > 1.1 * before + 1e-4; };
   const auto detail_grew = [&](const std::string& key) {
-    return now.details.contains(key) && known.details.contains(key) &&
-           grew(now.details.at(key), known.details.at(key));
+    if (!now.details.contains(key) || !known.details.contains(key)) return false;
+    // However many places a finding stands for, one more is a new fault.
+    return key == "places" ? now.details.at(key) > known.details.at(key)
+                           : grew(now.details.at(key), known.details.at(key));
   };
   // Some findings are of too little, such as headroom, and some of too much.
   return (now.severity == Severity::error && known.severity == Severity::warning) ||
