@@ -106,7 +106,8 @@ Totals totals(const std::vector<Score>& scores, const Options& options,
     return static_cast<double>(std::ranges::count_if(scores, holds));
   };
   if (options.labels) {
-    hold("levels refused", count([](const Score& one) { return !one.refusal.empty(); }), false, 0);
+    hold("levels refused", count([](const Score& one) { return !one.refusal.empty(); }), false,
+         bar ? bar->refused : 0);
     hold("starts on the play floor", count(&Score::start_on_floor), true,
          bar ? bar->starts : static_cast<double>(scores.size()));
   }

@@ -21,3 +21,4 @@ scorecard = declare_dependency(
 )
 
 scorecard_main = files('main.cpp')
+tests += files('scorecard_test.cpp')

@@ -17,7 +17,7 @@ struct Corner {
   }
   /// The old corner that it takes its normal, colour and texture coordinates from.
   [[nodiscard]] int nearest() const {
-    return std::ranges::max({0, 1, 2}, {}, [&](int i) { return weights[i]; });
+    return std::max({0, 1, 2}, [&](int a, int b) { return weights[a] < weights[b]; });
   }
 };
 

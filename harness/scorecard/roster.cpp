@@ -54,8 +54,9 @@ Roster read_roster(const Path& folder) {
   for (const auto& [file, table] : levels.entries("levels"))
     roster.entries.push_back(entry_of(file, table));
   const auto figure = [&](const char* key) { return levels.require("quick").require(key).whole(); };
-  roster.quick = {figure("starts"),         figure("real_errors"), figure("other_errors"),
-                  figure("other_warnings"), figure("found"),       figure("extra")};
+  roster.quick = {figure("refused"),      figure("starts"),         figure("real_errors"),
+                  figure("other_errors"), figure("other_warnings"), figure("found"),
+                  figure("extra")};
   for (const auto& [file, list] :
        parse(folder / "labels.toml", {"format", "labels"}).entries("labels")) {
     const auto entry = std::ranges::find(roster.entries, file, &Entry::file);

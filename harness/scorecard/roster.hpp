@@ -35,6 +35,7 @@ struct Entry {
 
 /// What the quick slice must do at least as well as.
 struct Bar {
+  int refused = 0;
   int starts = 0;
   int real_errors = 0;
   int other_errors = 0;

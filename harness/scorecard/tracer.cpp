@@ -8,6 +8,8 @@
 
 #include <numeric>
 
+#include "harness/level/cover.hpp"
+
 namespace snag::scorecard {
 namespace {
 
@@ -42,7 +44,8 @@ Tracer::Tracer(const Level& level, Of of) : of_(of), embree_(std::make_unique<Em
       const Triangle triangle = part.mesh.triangle(i).moved(level.space.origin_m);
       if (!triangle.has_area()) continue;
       const Material* look = part.drawn() ? &level.materials[part.mesh.materials[i]] : nullptr;
-      facets_.push_back({triangle, p, look != nullptr && look->alpha == Alpha::opaque,
+      facets_.push_back({triangle, p,
+                         look != nullptr && cover_of(*look, part.mesh, i) == Cover::opaque,
                          look == nullptr || look->double_sided});
       bounds_.add(triangle.bounds());
     }
