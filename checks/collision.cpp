@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "checks/props.hpp"
+#include "harness/check/check.hpp"
 #include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
 #include "harness/level/cover.hpp"
@@ -26,8 +26,8 @@ std::optional<Stand> floor_before(const Survey& survey, const Vec3& low, const V
                                   const Vec3& normal) {
   const Player& player = survey.level().player;
   const double knee_m = player.step_m + 0.08;
-  const auto stand = survey.ground().nearest(on_ground(low + normal * (player.radius_m + 0.05)),
-                                             0.2, low.y - knee_m, high.y - knee_m);
+  const auto stand = survey.reached_ground().nearest(
+      on_ground(low + normal * (player.radius_m + 0.05)), 0.2, low.y - knee_m, high.y - knee_m);
   if (!stand) return std::nullopt;
   const Ray approach =
       ray_between(stand->position + up * knee_m,
@@ -110,8 +110,6 @@ void add_wall_defects(const std::vector<Station>& stations, const char* wording,
                   .bounds = bounds_of(stretch),
                   .eye = middle.position + middle.normal * 0.5 + up * 1.6};
     for (const Station& station : stretch) add_once(defect.parts, station.part);
-    if (std::ranges::all_of(defect.parts, [](const Part* part) { return may_be_furniture(*part); }))
-      defect.severity = Severity::warning;
     defect.message =
         fmt::format(fmt::runtime(wording), part_list(defect.parts), length_text(length_m));
     outcome.defects.push_back(defect);
@@ -191,7 +189,7 @@ Defect floor_defect(const std::vector<Probe>& patch, double cell_m, double limit
 }
 
 void check_floors(const Survey& survey, double limit_m, Outcome& outcome) {
-  const Ground& ground = survey.ground();
+  const Ground& ground = survey.reached_ground();
   struct Found : Probe {
     bool broad;
   };
@@ -216,7 +214,7 @@ void check_floors(const Survey& survey, double limit_m, Outcome& outcome) {
 /// Whether any floor or wall collides. Colliders on the furniture alone mean that the level's own
 /// are made in the engine, or were lost on export.
 bool shell_collides(const Survey& survey) {
-  const auto& spots = survey.ground().spots;
+  const auto& spots = survey.reached_ground().spots;
   for (size_t i = 0; i < spots.size(); i += spots.size() / 256 + 1) {
     for (const Vec3& way : {-up, Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1), Vec3(0, 0, -1)}) {
       const auto drawn = survey.drawn().first_shown({spots[i].eye(1), way});
@@ -254,7 +252,7 @@ Outcome run(const Survey& survey, const Settings& settings) {
   } else {
     outcome.defects.push_back({.message = "no floor or wall has collision, though other parts do; "
                                           "it may have been lost on export",
-                               .position = survey.ground().spots.front().position,
+                               .position = survey.reached_ground().spots.front().position,
                                .severity = Severity::warning});
   }
   outcome.samples += samples;
@@ -264,27 +262,25 @@ Outcome run(const Survey& survey, const Settings& settings) {
 }  // namespace
 
 Check collision_check() {
-  return {.id = "collision",
-          .summary = "What is drawn and what collides agree",
-          .explanation =
-              "Wherever a player can get to, collision is held against what is drawn, both ways: "
-              "invisible walls, walls and floors that the player passes through, and floors that "
-              "collide at another height than they are drawn.\n\n"
-              "A ramp laid over stairs, a box round a table, a slit narrower than a foot, a prop "
-              "or a door with no collider, and any part with the role `blocker` all pass. A part "
-              "of the size of furniture, with no role and no collider, is a warning. The check is "
-              "skipped where a level has no collision.",
-          .sample_noun = "point",
-          .settings = {{"wall_tolerance",
-                        {0.3},
-                        {0.01, 5},
-                        "Metres between a drawn wall and its collision"},
-                       {"floor_tolerance",
-                        {0.06},
-                        {0.001, 5},
-                        "Metres between a drawn floor and its collision"}},
-          .yields_to = {"sky"},
-          .run = run};
+  return {
+      .id = "collision",
+      .summary = "What is drawn and what collides agree",
+      .explanation =
+          "Wherever a player can get to, collision is held against what is drawn, both ways: "
+          "invisible walls, walls and floors that the player passes through, and floors that "
+          "collide at another height than they are drawn.\n\n"
+          "A ramp laid over stairs, a box round a table, a slit narrower than a foot, a prop "
+          "or a door with no collider, and any part with the role `blocker` all pass. The check is "
+          "skipped where a level has no collision.",
+      .sample_noun = "point",
+      .settings =
+          {{"wall_tolerance", {0.3}, {0.01, 5}, "Metres between a drawn wall and its collision"},
+           {"floor_tolerance",
+            {0.06},
+            {0.001, 5},
+            "Metres between a drawn floor and its collision"}},
+      .yields_to = {"sky"},
+      .run = run};
 }
 
 }  // namespace snag

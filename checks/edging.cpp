@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "checks/band.hpp"
-#include "checks/props.hpp"
 #include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
 
@@ -168,9 +167,6 @@ std::optional<Reading> read_station(const Survey& survey, const Face& wall, cons
   const Vec3 foot = at_height(on_ground(low), plane_y(*floor, low));
   if (!survey.ground().nearest(on_ground(foot + normal * 0.35), 1.5, foot.y - 1, foot.y + 1))
     return std::nullopt;
-  if (!survey.ground().nearest(on_ground(foot + normal * 0.35), 0.5, foot.y - 0.4, foot.y + 0.4) &&
-      may_be_furniture(*floor->face->part))
-    return std::nullopt;
   // Something that rises from the floor here, such as a kerb or a wedge, has a floor of its own.
   for (const Vec3& point : {floor->position, foot + normal * 1e-3}) {
     if (survey.drawn().first_hit({point + up * 0.002, up, wall_height_m}, is_structure))
@@ -183,7 +179,7 @@ std::optional<Reading> read_station(const Survey& survey, const Face& wall, cons
   if (const auto band = band_at(survey, foot, normal)) {
     reading.band = band->part;
     reading.off_m = off_floor_m(survey, *band, normal, *floor, limit_m);
-  } else if (may_be_furniture(*wall.part) || is_flank(survey, foot, normal)) {
+  } else if (is_flank(survey, foot, normal)) {
     return std::nullopt;
   }
   return reading;

@@ -15,10 +15,10 @@ struct Contact {
 
 /// The nearest approach to `prop` of each other drawn part that comes within `reach_m`.
 std::vector<Contact> contacts_of(const Survey& survey, const Prop& prop, double reach_m,
-                                 double enough_m) {
+                                 double enough_m, bool props_too = true) {
   std::vector<const Face*> near;
   survey.drawn().for_each_in(prop.bounds.grown(reach_m), [&](const Face& face) {
-    if (face.part != prop.part) near.push_back(&face);
+    if (face.part != prop.part && (props_too || !is_prop(*face.part))) near.push_back(&face);
   });
   std::ranges::sort(near);
   std::vector<Contact> contacts;
@@ -115,41 +115,49 @@ std::optional<Defect> perched(const Survey& survey, const Prop& prop,
                 .bounds = prop.bounds};
 }
 
-/// Not a slab, such as an open stair's tread, nor a sheet, such as a decal.
-bool may_be_a_prop(const Part& part) {
-  if (!may_be_furniture(part)) return false;
-  const Vec3 size = part.mesh.bounds().size();
-  return size.y > 0.4 * std::max(size.x, size.z) && std::min(size.x, size.z) > 0.02;
+/// The same for copies of one asset, however each is placed and scaled.
+std::pair<size_t, std::string> asset_of(const Part& part) {
+  constexpr size_t a_box = 12;
+  // Boxes are all alike, so only their names can tell a crate from a platform.
+  return {part.mesh.size(), part.mesh.size() > a_box ? "" : words_of(part.name + " x").front()};
 }
 
-/// A warning for such a part if it is perched, or touches nothing and is just off the floor.
-std::optional<Defect> doubt(const Survey& survey, const Prop& part, double limit_m) {
-  constexpr double near_miss_m = 0.5;
-  const bool is_off = std::ranges::any_of(feet_of(part), [&](const Vec3& foot) {
-    const auto support = support_under(survey, part, foot);
-    return support && foot.y - support->position.y > limit_m &&
-           foot.y - support->position.y < near_miss_m;
-  });
-  if (!is_off) return std::nullopt;
-  const auto contacts = contacts_of(survey, part, limit_m - 1e-4, limit_m - 1e-4);
-  if (!contacts.empty()) return perched(survey, part, contacts, limit_m);
-  Defect defect = unheld(survey, {&part}, limit_m);
-  defect.severity = Severity::warning;
-  return defect;
+/// How the copies of one asset stand.
+struct Copies {
+  int held = 0;
+  int loose = 0;
+  bool has_warned = false;
+};
+
+/// Coins, clouds and platforms float on purpose, so a prop that is one only by its shape is judged
+/// by its copies. None where that makes its floating meant.
+std::optional<Severity> severity_of_guess(const Prop& prop, const Defect& defect,
+                                          const Copies& copies) {
+  constexpr double highest_slip_m = 0.9;  // Nobody misses the ground by more.
+  constexpr double taller_than_a_player_m = 2.3;
+  if (defect.measured == 0 || defect.measured > highest_slip_m ||
+      copies.loose > std::max(1, copies.held))
+    return std::nullopt;
+  const bool is_plainly_wrong = prop.bounds.size().y > taller_than_a_player_m ||
+                                (copies.held > 0 && prop.triangles.size() > 12);
+  if (is_plainly_wrong) return Severity::error;
+  return defect.measured <= 0.5 && feet_of(prop).size() >= 3 ? std::optional(Severity::warning)
+                                                             : std::nullopt;
 }
 
 Outcome run(const Survey& survey, const Settings& settings) {
   const auto props = props_of(survey);
-  const auto others = props_of(survey, may_be_a_prop);
+  if (props.empty()) return skipped(no_props_reason);
   const double limit_m = settings.number("limit");
-  const auto doubts = parallel_gather<Defect>(others.size(), [&](size_t i, auto& out) {
-    if (const auto defect = doubt(survey, others[i], limit_m)) out.push_back(*defect);
-  });
-  if (props.empty() && doubts.empty()) return skipped(no_props_reason);
   const double touch_m = limit_m - 1e-4;
-  const auto contacts = parallel_gather<std::vector<Contact>>(
-      props.size(),
-      [&](size_t i, auto& out) { out.push_back(contacts_of(survey, props[i], touch_m, touch_m)); });
+  const auto contacts =
+      parallel_gather<std::vector<Contact>>(props.size(), [&](size_t i, auto& out) {
+        // The crowns of a wood all touch, which matters only to a tree that misses the ground.
+        const bool may_stop_early = is_guessed_prop(*props[i].part);
+        out.push_back(contacts_of(survey, props[i], touch_m, touch_m, !may_stop_early));
+        if (may_stop_early && out.back().empty())
+          out.back() = contacts_of(survey, props[i], touch_m, touch_m);
+      });
 
   // Props that touch make a group, which is held if any of them touches anything but a prop.
   std::map<const Part*, size_t> indices;
@@ -160,19 +168,34 @@ Outcome run(const Survey& survey, const Settings& settings) {
     for (const Contact& contact : contacts[i])
       touching.join(i, indices.contains(contact.part) ? indices[contact.part] : level);
   }
-  Outcome outcome{.samples = props.size() + others.size()};
-  for (const Group& group : touching.all()) {
-    std::vector<const Prop*> members;
-    for (const size_t i : group) {
-      if (i == level) continue;
-      members.push_back(&props[i]);
-      if (group.back() != level) continue;
-      if (const auto defect = perched(survey, props[i], contacts[i], limit_m))
-        outcome.defects.push_back(*defect);
-    }
-    if (group.back() != level) outcome.defects.push_back(unheld(survey, members, limit_m));
+  std::map<std::pair<size_t, std::string>, Copies> assets;
+  for (size_t i = 0; i < props.size(); ++i) {
+    Copies& copies = assets[asset_of(*props[i].part)];
+    ++(touching.root(i) == touching.root(level) ? copies.held : copies.loose);
   }
-  outcome.defects.insert(outcome.defects.end(), doubts.begin(), doubts.end());
+
+  Outcome outcome{.samples = props.size()};
+  for (const Group& group : touching.all()) {
+    if (group.back() == level) {
+      for (const size_t i : std::span(group).first(group.size() - 1)) {
+        const auto defect = perched(survey, props[i], contacts[i], limit_m);
+        if (defect && !(is_guessed_prop(*props[i].part) &&
+                        std::exchange(assets[asset_of(*props[i].part)].has_warned, true)))
+          outcome.defects.push_back(*defect);
+      }
+      continue;
+    }
+    std::vector<const Prop*> members;
+    for (const size_t i : group) members.push_back(&props[i]);
+    Defect defect = unheld(survey, members, limit_m);
+    std::optional severity = Severity::error;
+    if (std::ranges::all_of(members, [](const Prop* prop) { return is_guessed_prop(*prop->part); }))
+      severity = severity_of_guess(props[indices[defect.parts[0]]], defect,
+                                   assets[asset_of(*defect.parts[0])]);
+    if (!severity) continue;
+    defect.severity = *severity;
+    outcome.defects.push_back(std::move(defect));
+  }
   return outcome;
 }
 
@@ -185,8 +208,10 @@ Check floating_check() {
       .explanation =
           "A prop is held if it touches a floor, wall or ceiling, or another prop that is held. "
           "Props that touch only each other make one finding, with the gap under them.\n\n"
-          "A flat-bottomed prop on a slope that touches only with its uphill edge is a warning. "
-          "So is a part of the size of furniture, with no role, that hangs just off the floor.",
+          "A flat-bottomed prop on a slope that touches only with its uphill edge is a warning.\n\n"
+          "A part that is a prop only by its shape may be a coin or a cloud. It is an error if it "
+          "is within 0.9 m of the ground, and is taller than a player or has copies that stand; "
+          "a warning if it has a flat foot just off the floor; and else taken to be meant.",
       .sample_noun = "prop",
       .settings = {{"limit", {0.01}, {0.001, 10}, "Metres; a smaller gap counts as touching"}},
       .yields_to = {"sky", "poke-through"},

@@ -29,7 +29,7 @@ bool is_open(const Survey& survey, const Passage& passage) {
 std::optional<Hit> obstacle(const Survey& survey, const Ray& ray) {
   const bool collision = has_collision(survey.level());
   const auto stops = [&](const Face& face) {
-    return stops_player(*face.part, *face.material, collision);
+    return stops_player(*face.part, face.index, *face.material, collision);
   };
   const auto solid = survey.collision().first_hit(ray, stops);
   // A collider is named only where nothing is drawn for it.
@@ -109,14 +109,22 @@ std::vector<Passage> passages_to(const Survey& survey, const std::vector<bool>& 
 
 std::optional<Defect> diagnose(const Survey& survey, const Passage& passage) {
   const Player& player = survey.level().player;
+  // Rays go along the passage, shifted up or aside a little at a time. The causes are tried from
+  // the plainest to the least plain, as the first that fits is the one to put right.
+  constexpr double stride_m = 0.05;
+  // Voxels add up to this much to what is solid, so a lintel just over the head may still block.
+  constexpr double voxel_slack_m = 0.06;
+  const double body_m = 2 * player.radius_m;
   const auto blame = [](const Hit& hit, std::string phrase, double measured, double limit) {
     return Defect{std::move(phrase), hit.position, {hit.face->part}, measured, limit};
   };
-  for (int i = 0; player.step_m + i * 0.05 < player.height_m; ++i) {
-    const auto hit = obstacle(survey, passage.ray(player.step_m + i * 0.05));
+  // Furniture, anywhere from the knee to the head.
+  for (int i = 0; player.step_m + i * stride_m < player.height_m; ++i) {
+    const auto hit = obstacle(survey, passage.ray(player.step_m + i * stride_m));
     if (hit && !is_structure(*hit->face))
-      return blame(*hit, hit->face->part->name + " blocks the way", 0, 2 * player.radius_m);
+      return blame(*hit, hit->face->part->name + " blocks the way", 0, body_m);
   }
+  // A step, measured between the drawn floors as the voxels round it.
   const double rise_m = passage.to.y - passage.from.y;
   const auto edge = obstacle(
       survey, ray_between(passage.from + up * (player.step_m / 2),
@@ -130,7 +138,8 @@ std::optional<Defect> diagnose(const Survey& survey, const Passage& passage) {
         fmt::format("the step up at {} is {} high", edge->face->part->name, length_text(step_m)),
         step_m, player.step_m);
   }
-  const auto lintel = first_across(survey, player.height_m - player.step_m + 0.06,
+  // Something overhead; or if it comes down to the knee, a low wall.
+  const auto lintel = first_across(survey, player.height_m - player.step_m + voxel_slack_m,
                                    [&](double by_m) { return passage.ray(player.step_m + by_m); });
   if (lintel && lintel->first > 0) {
     const double room_m = player.step_m + lintel->first;
@@ -140,14 +149,14 @@ std::optional<Defect> diagnose(const Survey& survey, const Passage& passage) {
                  room_m, player.height_m);
   }
   if (lintel)
-    return blame(lintel->second, lintel->second.face->part->name + " blocks the way", 0,
-                 2 * player.radius_m);
+    return blame(lintel->second, lintel->second.face->part->name + " blocks the way", 0, body_m);
   if (!has_floor(survey, passage)) return std::nullopt;
+  // Two sides that are too near each other, at the knee, the hip or the shoulder.
   const auto side = [&](double sign) {
     std::optional<std::pair<double, Hit>> nearest;
     for (const double share : {0.0, 0.3, 0.7}) {
       const auto found =
-          first_across(survey, nearest ? nearest->first : 3 * player.radius_m, [&](double by_m) {
+          first_across(survey, nearest ? nearest->first : 1.5 * body_m, [&](double by_m) {
             return passage.ray(std::lerp(player.step_m, player.height_m, share), sign * by_m);
           });
       if (found) nearest = found;
@@ -156,17 +165,16 @@ std::optional<Defect> diagnose(const Survey& survey, const Passage& passage) {
   };
   const auto left = side(1);
   const auto right = side(-1);
-  if (left && right && left->first + right->first < 3 * player.radius_m) {
+  if (left && right && left->first + right->first < 1.5 * body_m) {
     const Hit& hit = (right->second.face->part->role == Role::prop ? right : left)->second;
     const double width_m = left->first + right->first;
     // A straight way may be wider than the narrowest bend in it.
-    if (width_m > 1.9 * player.radius_m)
-      return blame(hit, hit.face->part->name + " leaves too little room to pass", 0,
-                   2 * player.radius_m);
+    if (width_m > 0.95 * body_m)
+      return blame(hit, hit.face->part->name + " leaves too little room to pass", 0, body_m);
     return blame(
         hit,
         fmt::format("the way past {} is only {} wide", hit.face->part->name, length_text(width_m)),
-        width_m, 2 * player.radius_m);
+        width_m, body_m);
   }
   return std::nullopt;
 }

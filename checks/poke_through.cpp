@@ -244,7 +244,10 @@ std::optional<Defect> through_ceiling(const Survey& survey, const Prop& prop) {
 }
 
 Outcome run(const Survey& survey, const Settings& settings) {
-  const auto props = props_of(survey);
+  const auto props = props_of(survey, [](const Part& part) {
+    // What is let into a wall, and has no name to say otherwise, is a piece of that wall.
+    return is_prop(part) && !is_guessed_prop(part);
+  });
   if (props.empty()) return skipped(no_props_reason);
   require_eyes(survey);
   Outcome outcome;

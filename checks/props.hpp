@@ -4,6 +4,7 @@
 
 #include "harness/check/check.hpp"
 #include "harness/core/text.hpp"
+#include "harness/parts/parts.hpp"
 
 namespace snag {
 
@@ -16,15 +17,6 @@ struct Prop {
 };
 
 inline bool is_prop(const Part& part) { return part.role == Role::prop; }
-
-/// Structure only for want of a role, and neither as tall nor as long as a wall.
-inline bool may_be_furniture(const Part& part) {
-  if (part.role != Role::structure || !part.kind.empty() || part.mesh.size() > 20000 ||
-      matches("*wall*", lower_case(part.name)))
-    return false;
-  const Vec3 size = part.mesh.bounds().size();
-  return size.y < 2.2 && std::max(size.x, size.z) < 4;
-}
 
 inline std::vector<Prop> props_of(const Survey& survey,
                                   const std::function<bool(const Part&)>& wanted = is_prop) {

@@ -3,37 +3,10 @@
 #include "checks/passages.hpp"
 #include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
+#include "harness/parts/parts.hpp"
 
 namespace snag {
 namespace {
-
-/// Whether a region is a room's floor, and not a roof, a table top or the inside of something.
-bool is_room(const Survey& survey, const Walkable::Region& region, double least_m2) {
-  if (region.area_m2 < least_m2) return false;
-  const auto on_structure = std::ranges::count_if(region.samples, [&](const Stand& stand) {
-    const auto floor = survey.drawn().first_hit({stand.position + up * 0.3, -up, 0.7});
-    return floor && floor->shows() && is_structure(*floor->face);
-  });
-  const Enclosure around = enclosure_of(survey.drawn(), region);
-  return 2 * static_cast<size_t>(on_structure) > region.samples.size() && around.fronts > 0.6 &&
-         around.backs < 0.1;
-}
-
-/// Whether nothing but walls can be seen from a floor, which is not so from a ledge outside the
-/// level, and they are seen from the front, which is not so inside a double-sided block.
-bool is_shut_in(const Survey& survey, const Walkable::Region& region) {
-  constexpr int directions = 128;
-  int backs = 0;
-  for (const Stand& stand : region.samples) {
-    for (int i = 0; i < directions; ++i) {
-      const Ray ray{stand.eye(1), sphere_direction(i, directions)};
-      const auto hit = survey.drawn().first_shown(ray);
-      if (!hit && !survey.sight().first_shown(ray)) return false;
-      backs += hit && hit->behind ? 1 : 0;
-    }
-  }
-  return backs < 0.4 * directions * static_cast<double>(region.samples.size());
-}
 
 /// A plinth or a block, which a player can walk most of the way round.
 bool stands_free(const Survey& survey, uint32_t id, const std::vector<bool>& reached) {
@@ -61,10 +34,12 @@ bool stands_free(const Survey& survey, uint32_t id, const std::vector<bool>& rea
 Defect blocked(const Survey& survey, const Passage& passage, Defect defect) {
   const double area_m2 = survey.walkable().regions[passage.room].area_m2;
   defect.message = fmt::format("{:.0f} m² of floor cannot be reached: {}", area_m2, defect.message);
-  // A nook behind the level's own rocks or buttresses, with no step, lintel or gap to put right.
-  const bool is_nook = defect.measured == 0 && area_m2 < 0.02 * survey.ground().area_m2() &&
-                       glm::length(defect.parts[0]->mesh.bounds().size()) > 20;
-  if (is_nook) defect.severity = Severity::warning;
+  // With no step, lintel or gap to put right, and nothing that is known to be furniture, it is no
+  // different from a room that is walled off.
+  const Part& obstacle = *defect.parts[0];
+  if (defect.measured == 0 && (obstacle.role == Role::structure || is_guessed_prop(obstacle)) &&
+      survey.has_rooms_for_show())
+    defect.severity = Severity::warning;
   defect.details = {{"area", area_m2}};
   defect.bounds = box_around(defect.position, 0.5);
   defect.eye = passage.from + up * 1.6;
@@ -91,20 +66,15 @@ Defect out_of_step(const Survey& survey, const std::vector<uint32_t>& ids) {
 
 Defect sealed_off(const Survey& survey, const Walkable::Region& room) {
   const Vec3 middle = middle_of(room.samples).position;
-  Defect defect{
-      .message = fmt::format("a room of {:.0f} m² cannot be reached: no opening leads to it",
-                             room.area_m2),
-      .position = middle,
-      .measured = room.area_m2,
-      .unit = "m²",
-      // With no start to go by, this may be where the player really is. Outdoors, it may be
-      // scenery.
-      .severity = survey.start().origin == Start::Origin::given && !survey.level().open_sky
-                      ? Severity::error
-                      : Severity::warning,
-      .bounds = bounds_of(room.samples),
-      .eye = room.samples.front().eye(1.6),
-      .details = {{"area", room.area_m2}}};
+  Defect defect{.message = fmt::format(
+                    "a room of {:.0f} m² cannot be reached: no opening leads to it", room.area_m2),
+                .position = middle,
+                .measured = room.area_m2,
+                .unit = "m²",
+                .severity = survey.has_rooms_for_show() ? Severity::warning : Severity::error,
+                .bounds = bounds_of(room.samples),
+                .eye = room.samples.front().eye(1.6),
+                .details = {{"area", room.area_m2}}};
   if (const auto floor = survey.drawn().nearest(middle, 0.5)) defect.parts = {floor->face->part};
   return defect;
 }
@@ -132,35 +102,17 @@ std::optional<Defect> bad_start(const Survey& survey) {
   return defect;
 }
 
-/// Whether there is a clear line to this floor from any that is reached.
-bool is_in_view(const Survey& survey, uint32_t id, const std::vector<bool>& reached) {
-  const Walkable& walkable = survey.walkable();
-  for (const Stand& stand : walkable.regions[id].samples) {
-    const auto sees = [&](const Vec3& eye) {
-      return !survey.drawn().first_hit(ray_between(stand.eye(1.55), eye));
-    };
-    const auto sees_if_reached = [&](const Vec3& eye) {
-      return reached[walkable.region(Stand{eye - up * 1.25})] && sees(eye);
-    };
-    if (for_each_eye(walkable.floors, stand.position, up, {}, {}, sees_if_reached)) return true;
-    for (size_t other = 0; other < walkable.regions.size(); ++other) {
-      if (other != id && reached[other] && sees(walkable.regions[other].samples.at(0).eye(1.5)))
-        return true;
-    }
-  }
-  return false;
-}
-
 Outcome run(const Survey& survey, const Settings& settings) {
   require_ground(survey);
   const Walkable& walkable = survey.walkable();
+  const std::vector<Site>& sites = survey.sites();
   Outcome outcome{.samples = walkable.regions.size()};
   if (const auto defect = bad_start(survey)) outcome.defects.push_back(*defect);
   std::vector<bool> reached = survey.start().reached;
   std::vector<bool> rooms(reached.size());
   for (size_t id = 0; id < rooms.size(); ++id)
-    rooms[id] = !reached[id] &&
-                is_room(survey, walkable.regions[id], settings.number("least_area")) &&
+    rooms[id] = !reached[id] && sites[id].is_floor() && sites[id].place == Place::room &&
+                walkable.regions[id].area_m2 >= settings.number("least_area") &&
                 !stands_free(survey, id, reached);
 
   const auto left_over = [&] {
@@ -193,12 +145,10 @@ Outcome run(const Survey& survey, const Settings& settings) {
   std::vector<uint32_t> aloft;
   for (const uint32_t id : left_over()) {
     if (reached[id]) continue;
-    const Walkable::Region& region = walkable.regions[id];
-    if (has_a_way_in[id] || is_in_view(survey, id, reached)) {
-      if (enclosure_of(survey.drawn(), region).fronts > 0.82) aloft.push_back(id);
-    } else if (is_shut_in(survey, region)) {
-      outcome.defects.push_back(sealed_off(survey, region));
-    }
+    if (sites[id].shut_in && (has_a_way_in[id] || survey.adjoins_play(id)))
+      aloft.push_back(id);
+    else if (sites[id].shut_in)
+      outcome.defects.push_back(sealed_off(survey, walkable.regions[id]));
     walkable.flood(id, reached);
   }
   if (!aloft.empty()) outcome.defects.push_back(out_of_step(survey, aloft));

@@ -125,9 +125,17 @@ std::string terminal_census(const std::string& source, const Census& census) {
         fmt::format("  bounds     {} to {}\n", point_text((*bounds)[0]), point_text((*bounds)[1]));
   text += fmt::format("  also       {}, {}, {}\nroles\n", counted(census.materials, "material"),
                       counted(census.cameras, "camera"), counted(census.lights, "light"));
-  for (const auto& [role, count] : census.roles)
-    text += fmt::format("  {:10} {}, {}\n", role, counted(count.parts, "part"),
+  for (const auto& [role, count] : census.roles) {
+    text += fmt::format("  {:10} {}, {}", role, counted(count.parts, "part"),
                         counted(count.triangles, "triangle"));
+    const size_t by_convention = role == "start" ? 0 : count.parts - count.declared - count.guessed;
+    for (const auto& [number, words] : {std::pair{count.declared, "declared"},
+                                        {by_convention, "by convention"},
+                                        {count.guessed, "guessed"},
+                                        {count.owned, "linked to a drawn part"}})
+      text += number == 0 ? "" : fmt::format("; {} {}", number, words);
+    text += "\n";
+  }
   text += census.left_out.empty() ? "nothing was left out\n" : "left out\n";
   for (const Census::LeftOut& item : census.left_out)
     text += printable(fmt::format("  {} ({}): {}", item.what, item.count, item.why)) + "\n";

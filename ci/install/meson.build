@@ -7,7 +7,8 @@ public_headers = {
   'level': ['ground', 'kinds', 'level', 'material', 'mesh'],
   'rays': ['ray_scene'],
   'results': ['results'],
-  'walk': ['start', 'survey', 'viewpoints', 'walkable'],
+  'space': ['space'],
+  'walk': ['floors', 'survey', 'viewpoints', 'walkable'],
 }
 foreach folder, names : public_headers
   foreach name : names

@@ -17,6 +17,8 @@ struct Run {
   std::vector<Defect> defects;
   std::vector<std::vector<std::string>> also_seen_by;
   std::vector<Figure> figures;
+  bool folded = false;   ///< Its folding has begun,
+  bool settled = false;  ///< and has ended.
 };
 
 /// To six significant digits, which is more than any check resolves.
@@ -63,29 +65,31 @@ bool is_same_defect(const Defect& lesser, const Defect& greater) {
       std::ranges::any_of(std::array{&lesser, &greater}, [](const Defect* defect) {
         return !defect->parts.empty() && defect->parts[0]->role == Role::prop;
       });
-  if (about_props && !greater.details.contains("width")) return same_prop;
+  if (about_props && !greater.extent) return same_prop;
   if (greater.zoom) return same_prop;  // A hairline gap accounts for nothing else.
   return greater.bounds.grown(0.35).contains(lesser.position);
 }
 
-void fold_shared_defects(std::vector<Run>& runs) {
-  for (Run& run : runs) {
-    for (Run& other : runs) {
-      if (std::ranges::find(run.check->yields_to, other.check->id) == run.check->yields_to.end())
-        continue;
-      for (size_t i = run.defects.size(); i-- > 0;) {
-        const auto same = std::ranges::find_if(other.defects, [&](const Defect& defect) {
-          return is_same_defect(run.defects[i], defect);
-        });
-        if (same == other.defects.end()) continue;
-        auto& seen_by = other.also_seen_by[same - other.defects.begin()];
-        if (std::ranges::find(seen_by, run.check->id) == seen_by.end())
-          seen_by.push_back(run.check->id);
-        run.defects.erase(run.defects.begin() + static_cast<std::ptrdiff_t>(i));
-        run.also_seen_by.erase(run.also_seen_by.begin() + static_cast<std::ptrdiff_t>(i));
-      }
+/// Folds the defects of one run into those of the checks that it yields to. Those are folded first,
+/// so that nothing yields to a defect that is not itself reported.
+void fold_shared_defects(Run& run, std::vector<Run>& runs) {
+  if (std::exchange(run.folded, true)) return;
+  for (Run& other : runs) {
+    if (std::ranges::count(run.check->yields_to, other.check->id) == 0) continue;
+    fold_shared_defects(other, runs);
+    if (!other.settled) continue;  // It yields to this one in turn.
+    for (size_t i = run.defects.size(); i-- > 0;) {
+      const auto same = std::ranges::find_if(other.defects, [&](const Defect& defect) {
+        return is_same_defect(run.defects[i], defect);
+      });
+      if (same == other.defects.end()) continue;
+      auto& seen_by = other.also_seen_by[same - other.defects.begin()];
+      if (std::ranges::count(seen_by, run.check->id) == 0) seen_by.push_back(run.check->id);
+      run.defects.erase(run.defects.begin() + static_cast<std::ptrdiff_t>(i));
+      run.also_seen_by.erase(run.also_seen_by.begin() + static_cast<std::ptrdiff_t>(i));
     }
   }
+  run.settled = true;
 }
 
 Finding finding_of(const Level& level, const Defect& defect) {
@@ -193,6 +197,9 @@ Census take_census(const Level& level) {
   for (const Part& part : level.parts) {
     Census::Count& count = census.roles[name_of(part.role)];
     ++count.parts;
+    count.declared += part.basis == Basis::declared ? 1 : 0;
+    count.guessed += part.basis == Basis::guessed ? 1 : 0;
+    count.owned += part.owner ? 1 : 0;
     count.triangles += part.mesh.size();
     if (part.collides()) census.collision_triangles += part.mesh.size();
     if (!part.drawn()) continue;
@@ -221,7 +228,7 @@ Verdict run_checks(const Survey& survey, const std::vector<ConfiguredCheck>& che
     if (starting) starting(check.check->id);
     runs.push_back(run_one(survey, check, context));
   }
-  fold_shared_defects(runs);
+  for (Run& run : runs) fold_shared_defects(run, runs);
 
   Verdict verdict{{.source = level.file}};
   for (Run& run : runs) {

@@ -6,37 +6,26 @@
 #include "harness/check/runner.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/core/text.hpp"
-#include "harness/sight/leak.hpp"
+#include "harness/parts/parts.hpp"
+#include "harness/space/units.hpp"
 #include "reports/phrases.hpp"
 
 namespace snag {
 namespace {
 
-bool is_outdoors(const Survey& survey) {
-  const auto& spots = survey.ground().spots;
-  const auto open = std::ranges::count_if(spots, [&](const Stand& spot) {
-    return escapes(survey, {spot.eye(1), up});
-  });
-  return 2 * static_cast<size_t>(open) > spots.size();
-}
-
-/// Patterns for the parts that have a role by their name alone, and for small parts that look like
-/// props.
+/// Patterns for the parts that have a role by their name alone, and for props by their shape.
 std::string roles_text(const Level& level) {
   constexpr size_t most_patterns = 12;
   std::map<std::string, std::set<std::string>> patterns;
   for (const Part& part : level.parts) {
-    const Vec3 size = part.mesh.bounds().size();
-    const bool is_small =
-        std::max({size.x, size.y, size.z}) < 1.9 && std::min({size.x, size.y, size.z}) > 0.15;
     const std::string stem =
         part.name.substr(0, std::min(part.name.find_first_of("#*?[\\"),
                                      part.name.find_last_not_of("0123456789._ ") + 1));
     if (stem.empty() || !part.drawn() || part.source.node.empty()) continue;
-    if (part.role != Role::structure)
+    if (is_guessed_prop(part))
+      patterns["# Props by their shape:\n# prop"].insert(toml_string(stem + "*"));
+    else if (part.role != Role::structure)
       patterns[name_of(part.role)].insert(toml_string(stem + "*"));
-    else if (is_small && level.footing(part) == Footing::band && !matches("*wall*", stem))
-      patterns["# Small enough to be furniture:\n# prop"].insert(toml_string(stem + "*"));
   }
   std::string text;
   for (const auto& [role, names] : patterns)
@@ -61,16 +50,14 @@ std::string suggestions_for(const Path& file, const Path& folder) {
     if (guess.z_up) text += "up = \"z\"\n";
     level = import_level(file, options);
   }
+  classify_parts(level);
   const Survey survey(level);
   const auto& stand = survey.start().stand;
   if (!stand) throw InputError("no floor was found");
   if (survey.start().origin != Start::Origin::given)
     text += fmt::format("start = [{}]  # On the main floor.\n",
                         fmt::join(file_point(level, stand->position), ", "));
-  if (is_outdoors(survey))
-    text += "open_sky = true  # Most of its floor has no roof.\n";
-  else if (is_sealed(survey))
-    text += "sealed = true  # It has no outdoors, so all sky is a fault.\n";
+  if (is_sealed(survey)) text += "sealed = true  # It has no outdoors, so all sky is a fault.\n";
   return text + roles_text(level);
 }
 

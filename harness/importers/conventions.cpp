@@ -46,6 +46,29 @@ const std::map<std::string, Role>& telling_words() {
   return words;
 }
 
+/// Whether a name has one of the `telling` words, and no others but those and `filler`.
+bool says_only(const std::string& name, const std::set<std::string>& telling,
+               const std::set<std::string>& filler) {
+  const auto words = words_of(name);
+  const auto tells = [&](const std::string& word) { return telling.contains(word); };
+  return std::ranges::any_of(words, tells) &&
+         std::ranges::all_of(
+             words, [&](const std::string& word) { return tells(word) || filler.contains(word); });
+}
+
+/// "SkyBridge" and "water_tower" are neither, and a group called "Sky" may hold anything.
+std::optional<Role> scenery_role(const std::string& name, const Vec3& size_m) {
+  constexpr double least_sky_m = 20;
+  static const std::set<std::string> filler{"sm",  "bp",   "mesh",   "plane",   "surface",
+                                            "box", "dome", "sphere", "polygon", "main"};
+  static const std::set<std::string> sky{"sky", "skybox", "skydome", "skysphere"};
+  static const std::set<std::string> water{"water", "ocean", "sea", "lake", "river", "pond"};
+  if (size_m.x > least_sky_m && says_only(name, sky, filler)) return Role::sky;
+  if (size_m.y < 0.1 * std::max(size_m.x, size_m.z) && says_only(name, water, filler))
+    return Role::water;
+  return std::nullopt;
+}
+
 }  // namespace
 
 EngineRule engine_rule(const std::string& name, const std::string& mesh_name) {
@@ -91,6 +114,7 @@ std::optional<Role> usual_role(const std::string& name, const Vec3& size_m) {
   constexpr double widest_door_m = 3;
   constexpr double lowest_wall_m = 2.4;
   if (matches("*player*clip*", lower_case(name))) return Role::blocker;
+  if (const auto scenery = scenery_role(name, size_m)) return scenery;
   std::optional<Role> role;
   bool names_structure = false;
   bool names_furniture = false;
@@ -119,11 +143,7 @@ bool is_spawn_name(const std::string& name) {
                                              "playerspawn"};
   static const std::set<std::string> filler{"player",   "point", "info",     "marker",
                                             "position", "pos",   "location", "d"};
-  const auto words = words_of(name);
-  const auto tells = [](const std::string& word) { return telling.contains(word); };
-  return std::ranges::any_of(words, tells) &&
-         std::ranges::all_of(
-             words, [&](const std::string& word) { return tells(word) || filler.contains(word); });
+  return says_only(name, telling, filler);
 }
 
 }  // namespace snag

@@ -117,7 +117,6 @@ class Assembler {
     for (size_t i = 0; i < nodes_.size(); ++i) add_node(i);
     if (!level_.start) level_.start = player_foot_;
     settle_alpha(level_);
-    pair_colliders_with_doors();
     note_rounding();
     for (const auto& [place, names] : places_) {
       if (names.size() >= 4)
@@ -170,7 +169,8 @@ class Assembler {
     const auto usual = usual_role(node.name, box.empty() ? Vec3(0) : box.size());
     Standing standing = standing_of(index, own, rule);
     // A physics body is often the parent of what is drawn, so its name is not handed down.
-    if (usual && usual != Role::collision) standing.usual = usual;
+    if (usual && usual != Role::collision && usual != Role::water && usual != Role::sky)
+      standing.usual = usual;
     standings_.push_back(standing);
 
     std::optional<Role> role =
@@ -323,24 +323,6 @@ class Assembler {
     level_.parts.push_back(std::move(part));
   }
 
-  /// A collider of a door's size, in its place, is that door's, however the tree is arranged.
-  void pair_colliders_with_doors() {
-    constexpr double slack_m = 0.25;
-    std::vector<Box> doors;
-    for (const Part& part : level_.parts) {
-      if (part.role == Role::door) doors.push_back(part.mesh.bounds());
-    }
-    for (Part& part : level_.parts) {
-      if (part.role != Role::collision || doors.empty()) continue;
-      const Box box = part.mesh.bounds();
-      const auto fits = [&](const Box& door) {
-        return glm::distance(door.min, box.min) < slack_m &&
-               glm::distance(door.max, box.max) < slack_m;
-      };
-      if (std::ranges::any_of(doors, fits)) part.kind = "door";
-    }
-  }
-
   /// Pieces placed one by one, far from the origin, in single precision, cannot meet exactly.
   void note_rounding() {
     std::map<std::optional<size_t>, std::vector<double>> siblings;
@@ -412,25 +394,6 @@ class Assembler {
   bool start_is_declared_ = false;
 };
 
-void doubt_units(Level& level, const ImportOptions& options) {
-  const UnitGuess guess = guess_units(level);
-  const auto is_level_floor = [](const Part& part) {
-    return part.kind == "floor" && part.mesh.bounds().size().y < 1e-3;
-  };
-  if (guess.z_up && !options.z_up && std::ranges::none_of(level.parts, is_level_floor))
-    level.warnings.emplace_back("its proportions suggest that Z is up; if so, pass --up z");
-  if (!guess.metres_per_unit || options.metres_per_unit) return;
-  const Vec3 size = level.drawn_bounds().size();
-  const std::string doubt = fmt::format(
-      "at {:.4g} by {:.4g} by {:.4g} units it does not look to be in metres; pass --scale with "
-      "the metres in a unit, perhaps --scale {} (--scale 1 if it is)",
-      size.x, size.y, size.z, *guess.metres_per_unit);
-  if (guess.certain)
-    level.wrong_units = doubt;
-  else
-    level.warnings.push_back(doubt);
-}
-
 }  // namespace
 
 bool is_level_file(const Path& path) {
@@ -444,10 +407,8 @@ Level import_level(const Path& path, const ImportOptions& options) {
   const NamedFiles files(options.project.empty() ? path.parent_path() : options.project);
   const bool is_obj = lower_case(path.extension().string()) == ".obj";
   try {
-    Level level = Assembler(is_obj ? read_obj(path, files) : read_gltf(path, files), path, options)
-                      .assemble();
-    doubt_units(level, options);
-    return level;
+    return Assembler(is_obj ? read_obj(path, files) : read_gltf(path, files), path, options)
+        .assemble();
   } catch (const InputError& error) {
     if (std::string_view(error.what()).starts_with(path.string() + ":")) throw;
     throw InputError({path.string()}, error.what());

@@ -20,14 +20,4 @@ struct ImportOptions {
 /// Reads a .glb, .gltf or .obj file. Throws InputError naming the file and the cause.
 [[nodiscard]] Level import_level(const Path& path, const ImportOptions& options = {});
 
-/// The scale and the up axis that a level's proportions suggest, where they differ from how it
-/// was read.
-struct UnitGuess {
-  std::optional<double> metres_per_unit;
-  bool certain = false;  ///< No level in metres looks like this.
-  bool z_up = false;
-};
-
-[[nodiscard]] UnitGuess guess_units(const Level& level);
-
 }  // namespace snag

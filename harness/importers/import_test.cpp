@@ -2,6 +2,7 @@
 
 #include "harness/core/random.hpp"
 #include "harness/exporter/glb.hpp"
+#include "harness/space/units.hpp"
 #include "harness/testing/project.hpp"
 
 namespace snag::fixtures {
@@ -35,7 +36,9 @@ Level obj_level(const std::string& text, const ImportOptions& options = {}) {
 
 Level round_trip(const Level& level, const ImportOptions& options = {}) {
   const Project project;
-  return import_level(project.write("level.glb", encode_glb(level)), options);
+  Level read = import_level(project.write("level.glb", encode_glb(level)), options);
+  doubt_units(read, options.metres_per_unit.has_value(), options.z_up.has_value());
+  return read;
 }
 
 }  // namespace

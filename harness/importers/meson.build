@@ -17,7 +17,6 @@ importers = declare_dependency(
       'read_gltf.cpp',
       'read_obj.cpp',
       'textures.cpp',
-      'units.cpp',
     ),
     cpp_args: '-DTINYOBJLOADER_USE_DOUBLE',
     dependencies: [

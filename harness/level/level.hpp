@@ -20,6 +20,7 @@ enum class Role {
   sign,
   label,
   lettering,
+  water,  ///< A surface that is drawn, and bears nobody.
   collision,
   blocker,
   opening,
@@ -30,8 +31,8 @@ enum class Role {
 
 /// In the order of Role.
 inline const std::vector<std::string> role_names{
-    "structure", "prop",    "door",    "edging", "sign", "label", "lettering",
-    "collision", "blocker", "opening", "start",  "sky",  "ignore"};
+    "structure", "prop",      "door",    "edging",  "sign",  "label", "lettering",
+    "water",     "collision", "blocker", "opening", "start", "sky",   "ignore"};
 
 inline const std::string& name_of(Role role) { return role_names[static_cast<size_t>(role)]; }
 
@@ -95,6 +96,18 @@ struct Landmark {
   Vec3 best_from{0};  ///< About where to stand, on the floor.
 };
 
+/// A place or a volume that means something to the game, and is neither drawn nor solid.
+struct Feature {
+  enum class Kind { start, goal, kill, ladder, water, teleporter, destination, mover, other };
+
+  Kind kind = Kind::other;
+  std::string name;
+  Source source;
+  Vec3 position{0};
+  Box bounds;          ///< Empty for a point.
+  std::string target;  ///< The name of the feature that it leads to.
+};
+
 struct Light {
   Vec3 position{0};
   Vec3 colour{1};                 ///< Linear, at one metre.
@@ -152,6 +165,7 @@ struct Level {
   std::vector<Camera> cameras;
   std::vector<Framing> framings;
   std::vector<Landmark> landmarks;  ///< The most telling first.
+  std::vector<Feature> features;
   std::vector<Light> lights;
   Atmosphere atmosphere;
   Kinds kinds;

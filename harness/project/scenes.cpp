@@ -7,9 +7,11 @@
 
 #include "harness/core/text.hpp"
 #include "harness/geometry/shapes.hpp"
+#include "harness/parts/parts.hpp"
 #include "harness/plan/build.hpp"
 #include "harness/project/output.hpp"
 #include "harness/shader/load.hpp"
+#include "harness/space/units.hpp"
 
 namespace snag {
 namespace {
@@ -192,6 +194,10 @@ Level load_level(const SceneFile& scene, const Config& config) {
                            .basis = Basis::declared});
   }
   attach_shaders(level, config);
+  if (!is_plan_file(scene.path)) {
+    classify_parts(level);
+    doubt_units(level, config.import.metres_per_unit.has_value(), config.import.z_up.has_value());
+  }
   level.framings.insert(level.framings.end(), config.framings.begin(), config.framings.end());
   return level;
 }

@@ -86,7 +86,7 @@ std::vector<Light> lights_for(const Survey& survey, const Camera& camera,
     if (weight > 0) by_strength.push_back({weight, place_of(light), light});
   }
   std::vector<Light> lights = best_of(std::move(by_strength), lights_a_frame);
-  if (lights.empty()) return fallback_lights(camera, level.open_sky);
+  if (lights.empty()) return fallback_lights(camera, level.walked && !survey.is_sealed());
   if (const auto key = std::ranges::find_if(lights, &Light::shadows); key != lights.end())
     std::rotate(lights.begin(), key, key + 1);
   return lights;
@@ -152,9 +152,9 @@ Frame Studio::frame_for(const Camera& camera, bool shadows) const {
               .contacts = contacts_for(contacts_, camera),
               .atmosphere = level.atmosphere};
   // Round a table top is only fog. Elsewhere the void is a colour that nothing else is.
-  frame.background = !level.walked    ? tone_mapped(level.atmosphere.fog)
-                     : level.open_sky ? sky_colour
-                                      : void_colour;
+  frame.background = !level.walked          ? tone_mapped(level.atmosphere.fog)
+                     : !survey_.is_sealed() ? sky_colour
+                                            : void_colour;
   if (!bounds.empty())
     frame.far_m = glm::distance(camera.position, bounds.centre()) + glm::length(bounds.size());
   if (level.walked)

@@ -19,7 +19,7 @@ template <typename F> void fields(FloorCoverage& v, F& f) { f.always("floor", v.
 template <typename F> void fields(Standing& v, F& f) { f.always("checks", v.checks); f.given("coverage", v.coverage); f.always("sealed", v.sealed); }
 template <typename F> void fields(FixedFinding& v, F& f) { f.always("scene", v.scene); f.always("check", v.check); f.always("message", v.message); f.always("position", v.position); }
 template <typename F> void fields(TrendPoint& v, F& f) { f.always("date", v.date); f.always("findings", v.findings); f.always("shader_operations", v.shader_operations); }
-template <typename F> void fields(Census::Count& v, F& f) { f.always("parts", v.parts); f.always("triangles", v.triangles); }
+template <typename F> void fields(Census::Count& v, F& f) { f.always("parts", v.parts); f.always("triangles", v.triangles); f.given("declared", v.declared); f.given("guessed", v.guessed); f.given("owned", v.owned); }
 template <typename F> void fields(Census::LeftOut& v, F& f) { f.always("what", v.what); f.always("why", v.why); f.always("count", v.count); }
 // clang-format on
 

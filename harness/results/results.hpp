@@ -95,6 +95,9 @@ struct Census {
   struct Count {
     size_t parts = 0;
     size_t triangles = 0;
+    size_t declared = 0;  ///< Of the parts; those neither this nor guessed follow a convention.
+    size_t guessed = 0;
+    size_t owned = 0;  ///< Colliders that belong to a drawn part.
   };
   struct LeftOut {
     std::string what;

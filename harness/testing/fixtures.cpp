@@ -3,9 +3,15 @@
 #include "checks/catalogue.hpp"
 #include "harness/core/text.hpp"
 #include "harness/geometry/shapes.hpp"
+#include "harness/parts/parts.hpp"
 #include "harness/plan/build.hpp"
 
 namespace snag::fixtures {
+
+Level classified(Level level) {
+  classify_parts(level);
+  return level;
+}
 
 Level empty_level() {
   return {.file = "test.glb",
@@ -48,7 +54,10 @@ Level plan_level(const std::string& text) { return build_level(read_plan(text, "
 Part& add_box(Level& level, const std::string& name, const Box& box, Role role,
               MaterialId material) {
   return level.parts.emplace_back(
-      Part{.name = name, .role = role, .mesh = make_box(box, material)});
+      Part{.name = name,
+           .role = role,
+           .mesh = make_box(box, material),
+           .basis = role == Role::structure ? Basis::guessed : Basis::declared});
 }
 
 Part& add_quad(Level& level, const std::string& name, const std::vector<Vec3>& corners,
@@ -132,13 +141,13 @@ CheckResult run_check(const std::string& id, const Level& level, const std::stri
   if (check == catalogue().end()) throw std::logic_error("no check " + id);
   ConfiguredCheck configured{&*check, Settings(check->settings)};
   configured.settings.read(Toml::parse(settings, "snag.toml"));
-  return run_checks(Survey(level), {configured}).result.checks.at(0);
+  return run_checks(Survey(classified(level)), {configured}).result.checks.at(0);
 }
 
 SceneResult run_all(const Level& level) {
   std::vector<ConfiguredCheck> checks;
   for (const Check& check : catalogue()) checks.push_back({&check, Settings(check.settings)});
-  return run_checks(Survey(level), checks).result;
+  return run_checks(Survey(classified(level)), checks).result;
 }
 
 std::string complaints(const CheckResult& check) {

@@ -10,6 +10,9 @@ namespace snag::fixtures {
 /// Materials of every hand-built level.
 enum : MaterialId { grey, red, two_sided, glass };
 
+/// With the roles that loading it would guess.
+[[nodiscard]] Level classified(Level level);
+
 /// A level with those materials and no parts.
 [[nodiscard]] Level empty_level();
 

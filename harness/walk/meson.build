@@ -1,9 +1,9 @@
 walk = declare_dependency(
-  dependencies: rays,
+  dependencies: parts,
   link_with: static_library(
     'walk',
-    files('paths.cpp', 'start.cpp', 'survey.cpp', 'viewpoints.cpp', 'voxels.cpp', 'walkable.cpp'),
-    dependencies: [rays, cpp.find_library('Recast')],
+    files('outdoors.cpp', 'paths.cpp', 'play.cpp', 'sites.cpp', 'spots.cpp', 'start.cpp', 'survey.cpp', 'viewpoints.cpp', 'voxels.cpp', 'walkable.cpp'),
+    dependencies: [parts, cpp.find_library('Recast')],
   ),
 )
 

@@ -1,57 +1,79 @@
-#include "harness/walk/start.hpp"
-
-#include <map>
+#include "harness/walk/floors.hpp"
 
 namespace snag {
 namespace {
 
-constexpr double least_room_m2 = 1;
-constexpr double most_spots = 200e3;
-
-/// The share of a region's floor that is drawn facing up.
-double upright_share(const RayScene& drawn, const Walkable::Region& region) {
-  const auto upright = std::ranges::count_if(region.samples, [&](const Stand& stand) {
-    return drawn.first_shown({stand.position + up * 0.2, -up, 0.6}).has_value();
+/// For each region, how many upright surfaces face it from close by, each counted once a metre.
+/// Builders spend their work where the player is, and next to none on roofs and backdrops.
+/// `side` is 1 for the faces as they are, and -1 for them all reversed.
+std::vector<double> detail_round(const Walkable& walkable, const RayScene& drawn, double side) {
+  constexpr size_t most_faces = 200'000;
+  constexpr double out_m = 0.5;
+  constexpr double knee_m = 0.3;  // What is lower is the relief of the floor itself.
+  constexpr double highest_m = 3;
+  using Mark = std::array<int, 5>;
+  const auto faces = drawn.faces();
+  const size_t stride = faces.size() / most_faces + 1;
+  auto marks = parallel_gather<Mark>(faces.size() / stride, [&](size_t i, std::vector<Mark>& out) {
+    const Triangle triangle = faces[i * stride].triangle();
+    const Vec3 normal = triangle.normal() * side;
+    if (!is_steep(normal)) return;
+    const Vec2 place = on_ground(triangle.centre() + normal * out_m);
+    const Box box = triangle.bounds();
+    for (const Ground::Storey& storey : walkable.floors.over(place)) {
+      const double ceiling_y = storey.floor_y + std::min<double>(highest_m, storey.headroom_m);
+      if (box.max.y > storey.floor_y + knee_m && box.min.y < ceiling_y - 0.2)
+        out.push_back({static_cast<int>(walkable.region(storey)), floor_to_int(place.x + 0.37),
+                       floor_to_int(place.y + 0.37), round_to_int(normal.x * 0.9),
+                       round_to_int(normal.z * 0.9)});
+    }
   });
-  return static_cast<double>(upright) / static_cast<double>(region.samples.size());
+  std::ranges::sort(marks);
+  marks.erase(std::unique(marks.begin(), marks.end()), marks.end());
+  std::vector<double> detail(walkable.regions.size());
+  for (const Mark& mark : marks) ++detail[mark[0]];
+  return detail;
 }
 
-// A roof has nothing round it, and the inside of a wall has only backs, so the main floor is the
-// one that is largest and most enclosed by fronts. Where nothing is enclosed by fronts, and most of
-// the floor is enclosed by backs, the level is inside out, and that is where a player would be.
-std::optional<uint32_t> main_region(const Walkable& walkable, const RayScene& drawn) {
-  struct Candidate {
-    uint32_t id = 0;
-    double area_m2 = 0;
-    Enclosure around;
-    double upright = 0;
-  };
-  const auto candidates =
-      parallel_gather<Candidate>(walkable.regions.size(), [&](size_t id, auto& out) {
-        const Walkable::Region& region = walkable.regions[id];
-        if (region.area_m2 >= least_room_m2)
-          out.push_back({static_cast<uint32_t>(id), region.area_m2, enclosure_of(drawn, region),
-                         upright_share(drawn, region)});
-      });
-  const auto merit = [](const Candidate& c) {
-    const bool plausible = c.around.backs < 0.5 && (c.upright > 0.5 || c.around.fronts > 0.5);
-    return plausible ? c.area_m2 * (std::pow(c.around.fronts, 3) + 1e-4) : 0;
-  };
-  const auto inverted_m2 = [](const Candidate& c) { return c.around.backs >= 0.5 ? c.area_m2 : 0; };
-  if (candidates.empty()) return std::nullopt;
-  const Candidate& best = *std::ranges::max_element(candidates, {}, merit);
-  const Candidate& inverted = *std::ranges::max_element(candidates, {}, inverted_m2);
-  if (merit(best) > 0 && (best.around.fronts > 0.15 || inverted_m2(inverted) < 0.4 * best.area_m2))
-    return best.id;
-  return inverted_m2(inverted) > 0 ? std::optional(inverted.id) : std::nullopt;
+/// The first region whose merit is as good as the best. Regions come in the order of their places,
+/// so that between twin rooms neither rounding nor the order of the file decides.
+std::optional<uint32_t> best_of(size_t count, const std::function<double(uint32_t)>& merit) {
+  constexpr double as_good = 0.95;
+  std::vector<double> merits(count);
+  for (uint32_t id = 0; id < count; ++id) merits[id] = merit(id);
+  const double best = count == 0 ? 0 : std::ranges::max(merits);
+  if (best <= 0) return std::nullopt;
+  return std::ranges::find_if(merits, [&](double own) { return own >= as_good * best; }) -
+         merits.begin();
 }
 
-Stand middle_of(const Walkable::Region& region) {
-  Box box;
-  for (const Stand& stand : region.samples) box.add(stand.position);
-  return *std::ranges::min_element(region.samples, {}, [&](const Stand& stand) {
-    return glm::distance(stand.position, box.centre());
+/// The floor of a region that is nearest its middle.
+Stand middle_of(const Walkable& walkable, uint32_t id) {
+  const Ground& floors = walkable.floors;
+  const auto for_each_stand = [&](const auto& visit) {
+    for (size_t cell = 0; cell < floors.raster.size(); ++cell) {
+      for (const Ground::Storey& storey : floors.in_cell(cell)) {
+        if (walkable.region(storey) == id)
+          visit(Stand{at_height(floors.raster.centre(cell), storey.floor_y), storey.headroom_m});
+      }
+    }
+  };
+  Vec3 sum{0};
+  double count = 0;
+  for_each_stand([&](const Stand& stand) {
+    sum += stand.position;
+    ++count;
   });
+  Stand best{};
+  double best_m = infinity;
+  for_each_stand([&](const Stand& stand) {
+    // The odd offset keeps the middle of a regular room from lying between two cells.
+    const double off_m = glm::distance(stand.position, sum / count + Vec3(0.013, 0, 0.007));
+    if (off_m >= best_m) return;
+    best = stand;
+    best_m = off_m;
+  });
+  return best;
 }
 
 /// The floor under `start`, or under a point a stride away that can be seen from it.
@@ -67,141 +89,115 @@ std::optional<Stand> floor_under(const Level& level, const Walkable& walkable,
       if (storey.floor_y <= top_y)
         stand = {at_height(on_ground(stand->position), storey.floor_y), storey.headroom_m};
     }
-    const auto is_wall = [](const Face& face) { return face.part->role == Role::structure; };
-    if (!drawn.first_hit(ray_between(lifted, stand->eye(1)), is_wall)) return stand;
+    if (!drawn.first_hit(ray_between(lifted, stand->eye(1)), is_structure)) return stand;
   }
   return std::nullopt;
 }
 
-/// Picks the floor nearest the middle of each cell of a coarser lattice, storey by storey.
-std::vector<Stand> scatter_spots(const Ground& ground, int spots_a_square) {
-  constexpr double square_m2 = 4;
-  constexpr double storey_m = 1.5;
-  constexpr int tile = 4;
-  const double pitch_m =
-      std::sqrt(std::max(square_m2 / spots_a_square, ground.area_m2() / most_spots));
-  std::map<std::array<int, 4>, std::vector<Stand>> lattice;
-  for (size_t cell = 0; cell < ground.raster.size(); ++cell) {
-    if (ground.in_cell(cell).empty()) continue;
-    const Vec2 centre = ground.raster.centre(cell);
-    const glm::ivec2 index((centre - ground.raster.origin) / pitch_m);
-    const auto off_m = [&](const Vec2& point) {
-      return glm::distance(point, ground.raster.origin + (Vec2(index) + 0.5) * pitch_m);
-    };
-    auto& stands = lattice[{index.y / tile, index.x / tile, index.y, index.x}];
-    for (const Ground::Storey& storey : ground.in_cell(cell)) {
-      const Stand stand{at_height(centre, storey.floor_y), storey.headroom_m};
-      const auto same = std::ranges::find_if(stands, [&](const Stand& other) {
-        return std::abs(other.position.y - storey.floor_y) < storey_m;
-      });
-      if (same == stands.end())
-        stands.push_back(stand);
-      else if (off_m(centre) < off_m(on_ground(same->position)))
-        *same = stand;
-    }
-  }
-  std::vector<Stand> spots;
-  for (const auto& [key, stands] : lattice) spots.insert(spots.end(), stands.begin(), stands.end());
-  return spots;
-}
+/// Weighs the floors against each other.
+class Candidates {
+ public:
+  Candidates(const Level& level, const Walkable& walkable, const std::vector<Site>& sites,
+             const RayScene& drawn)
+      : level_(level),
+        walkable_(walkable),
+        sites_(sites),
+        drawn_(drawn),
+        detail_(detail_round(walkable, drawn, 1)) {}
 
-/// The storeys that a closed door fills: a player passes through them, but no eye rests there.
-std::vector<bool> storeys_in_doors(const Level& level, const Ground& floors) {
-  std::vector<bool> filled(floors.storeys.size());
-  for (const Part& part : level.parts) {
-    if (part.role != Role::door) continue;
-    for (size_t i = 0; i < part.mesh.size(); ++i) {
-      for_each_sample(part.mesh.triangle(i), floors.raster.cell_m, [&](const Vec3& point) {
-        for (int n = 0; n < 9; ++n) {
-          const int row = n / 3;
-          for (const auto& storey :
-               floors.over(on_ground(point) + (Vec2(n % 3, row) - 1.0) * floors.raster.cell_m)) {
-            if (point.y > storey.floor_y + 0.5 && point.y < storey.floor_y + level.player.height_m)
-              filled[&storey - floors.storeys.data()] = true;
-          }
-        }
-      });
-    }
+  /// The floor that is most built round, and large.
+  [[nodiscard]] std::optional<uint32_t> main_floor() const {
+    const std::vector<bool> furnished = furnished_shells();
+    return best_of(sites_.size(), [&](uint32_t id) {
+      if (!sites_[id].is_floor() && !furnished[id]) return 0.0;
+      return (1 + detail_[id]) * std::sqrt(area_m2(id));
+    });
   }
-  return filled;
-}
+
+  /// The inside of a level whose faces all point outwards. From within, that is no different from
+  /// a block; what tells is that nothing is built on its outside, and that it is no plain slab.
+  [[nodiscard]] std::optional<uint32_t> inverted_floor() const {
+    const auto inside = best_of(sites_.size(), [&](uint32_t id) {
+      return sites_[id].place == Place::solid && sites_[id].behind_one_sided ? area_m2(id) : 0;
+    });
+    const auto outside = main_floor();
+    if (!inside || !outside) return inside;
+    const double within = detail_round(walkable_, drawn_, -1)[*inside];
+    if (!rivals(*inside, *outside) || within <= 4 * detail_[*outside]) return std::nullopt;
+    const double height_m = walkable_.regions[*inside].samples.at(0).headroom_m;
+    const bool is_one_part = std::ranges::count_if(level_.parts, &Part::drawn) == 1;
+    constexpr double a_boxs_detail = 8;  // Two triangles a side.
+    const bool is_slab = within <= a_boxs_detail && std::sqrt(area_m2(*inside)) > 3 * height_m;
+    return is_one_part && is_slab ? std::nullopt : inside;
+  }
+
+  /// Whether the inside of something is the level itself, and not a pier or a wall within it.
+  [[nodiscard]] bool is_the_level(uint32_t inside) const {
+    const auto outside = main_floor();
+    return !outside || (rivals(inside, *outside) && sites_[*outside].place != Place::room);
+  }
+
+ private:
+  [[nodiscard]] double area_m2(uint32_t id) const { return walkable_.regions[id].area_m2; }
+
+  /// A level's own floor is about as large as its roof.
+  [[nodiscard]] bool rivals(uint32_t inside, uint32_t outside) const {
+    return area_m2(inside) >= 0.4 * area_m2(outside);
+  }
+
+  /// A closed double-sided shell is a room, not a block, if furniture stands on its floor.
+  [[nodiscard]] std::vector<bool> furnished_shells() const {
+    std::vector<bool> furnished(sites_.size());
+    for (const Part& part : level_.parts) {
+      if (part.role != Role::prop) continue;
+      const Box box = part.mesh.bounds();
+      const auto stand =
+          walkable_.floors.nearest(on_ground(box.centre()), glm::length(box.size()) / 2 + 0.5,
+                                   box.min.y - 0.1, box.min.y + 0.1);
+      if (!stand) continue;
+      const uint32_t id = walkable_.region(*stand);
+      const Ray across = ray_between(stand->eye(1), box.centre());
+      if (sites_[id].place == Place::solid && !sites_[id].behind_one_sided &&
+          !drawn_.first_hit(across, is_structure))
+        furnished[id] = true;
+    }
+    return furnished;
+  }
+
+  const Level& level_;
+  const Walkable& walkable_;
+  const std::vector<Site>& sites_;
+  const RayScene& drawn_;
+  std::vector<double> detail_;
+};
 
 }  // namespace
 
-Enclosure enclosure_at(const RayScene& drawn, const Vec3& point) {
-  constexpr int directions = 32;
-  // Backs of double-sided faces count for less, which favours a room over the inside of its wall.
-  constexpr double two_sided_share = 0.8;
-  Enclosure around;
-  double both = 0;
-  for (int i = 0; i < directions; ++i) {
-    const Vec3 direction = sphere_direction(i, 2 * directions);
-    const auto hit = drawn.first_hit({point, direction});
-    if (!hit) continue;
-    const Ray ray{point, direction, hit->distance_m + 1e-3};
-    const bool back_to_back =
-        !hit->face->two_sided && (hit->behind ? drawn.first_shown(ray) : drawn.first_hiding(ray));
-    (back_to_back   ? both
-     : hit->shows() ? around.fronts
-                    : around.backs) +=
-        (hit->behind && hit->shows() ? two_sided_share : 1.0) / directions;
-  }
-  // Faces back to back are a thin wall between rooms, or a block against a wall: the rest say
-  // which.
-  (around.backs > around.fronts ? around.backs : around.fronts) += both;
-  return around;
-}
-
-Enclosure enclosure_of(const RayScene& drawn, const Walkable::Region& region) {
-  Enclosure mean;
-  for (const Stand& stand : region.samples) {
-    const Enclosure around = enclosure_at(drawn, stand.eye(1));
-    mean.fronts += around.fronts / static_cast<double>(region.samples.size());
-    mean.backs += around.backs / static_cast<double>(region.samples.size());
-  }
-  return mean;
-}
-
-Start find_start(const Level& level, const Walkable& walkable, const RayScene& drawn) {
+Start find_start(const Level& level, const Walkable& walkable, const std::vector<Site>& sites,
+                 const RayScene& drawn) {
   Start start{.reached = std::vector<bool>(walkable.regions.size())};
-  const auto main = [&] { return main_region(walkable, drawn); };
+  const Lazy<Candidates> lazy;
+  const auto candidates = [&]() -> const Candidates& {
+    return lazy.get([&] { return Candidates(level, walkable, sites, drawn); });
+  };
   if (level.start) {
     start.stand = floor_under(level, walkable, drawn, *level.start);
     start.origin = start.stand ? Start::Origin::given : Start::Origin::floorless;
-    if (enclosure_at(drawn, *level.start + up * level.player.step_m).backs > 0.6) {
-      const auto region = main();
-      const bool inside_out = region && enclosure_of(drawn, walkable.regions[*region]).backs >= 0.5;
-      if (!inside_out) start = {Start::Origin::buried, std::nullopt, start.reached};
+    if (Space(drawn).at(*level.start + up * level.player.step_m) == Place::solid) {
+      if (start.stand && candidates().is_the_level(walkable.region(*start.stand)))
+        start.inside_out = sites[walkable.region(*start.stand)].behind_one_sided;
+      else
+        start = {Start::Origin::buried, std::nullopt, start.reached};
     }
   }
   if (!start.stand) {
-    if (const auto region = main()) start.stand = middle_of(walkable.regions[*region]);
+    auto region = candidates().inverted_floor();
+    start.inside_out = region.has_value();
+    if (!region) region = candidates().main_floor();
+    if (region) start.stand = middle_of(walkable, *region);
   }
   if (start.stand) walkable.flood(walkable.region(*start.stand), start.reached);
   return start;
-}
-
-Ground reachable_ground(const Level& level, const Walkable& walkable, const Start& start,
-                        const RayScene& drawn) {
-  const Ground& floors = walkable.floors;
-  const std::vector<bool> in_door = storeys_in_doors(level, floors);
-  Ground ground{.raster = floors.raster};
-  for (size_t cell = 0; cell < floors.raster.size(); ++cell) {
-    for (size_t i = floors.first[cell]; i < floors.first[cell + 1]; ++i) {
-      if (start.reached[walkable.region_of[i]] && !in_door[i])
-        ground.storeys.push_back(floors.storeys[i]);
-    }
-    ground.finish_cell();
-  }
-  ground.spots = scatter_spots(ground, level.player.spots);
-  // A room whose whole floor is missing still has its start, or its middle, to look from.
-  if (start.origin == Start::Origin::floorless || !start.stand) {
-    const Vec3 point = level.start.value_or(drawn.bounds().centre() - up);
-    if (!drawn.empty() && drawn.bounds().size().y > level.player.height_m &&
-        enclosure_at(drawn, point + up).fronts > 0.7)
-      ground.spots.push_back({point, 1.1});
-  }
-  return ground;
 }
 
 }  // namespace snag

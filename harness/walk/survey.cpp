@@ -28,7 +28,7 @@ bool hides_a_room(const Survey& survey, const Part& door) {
   const Ray beyond{box.centre(), ahead ? -leaf.normal() : leaf.normal()};
   const auto wall = survey.drawn().first_hit(beyond, is_structure);
   return wall && wall->shows() && wall->distance_m > 1 &&
-         enclosure_at(survey.drawn(), beyond.at(wall->distance_m - 0.5)).fronts > 0.85;
+         survey.space().at(beyond.at(wall->distance_m - 0.5)) == Place::room;
 }
 
 std::vector<uint64_t> sorted(std::vector<uint64_t> hashes) {
@@ -105,15 +105,53 @@ const Walkable& Survey::walkable() const {
   return walkable_.get([&] { return find_walkable(level_); });
 }
 
+const std::vector<Site>& Survey::sites() const {
+  return sites_.get([&] { return find_sites(walkable(), drawn()); });
+}
+
 const Start& Survey::start() const {
-  return start_.get([&] { return find_start(level_, walkable(), drawn()); });
+  return start_.get([&] { return find_start(level_, walkable(), sites(), drawn()); });
+}
+
+const Play& Survey::play() const {
+  return play_.get([&] { return find_play(level_, walkable(), sites(), start(), drawn()); });
 }
 
 const Ground& Survey::ground() const {
   static const Ground none;
   if (!level_.walked) return none;
-  if (level_.ground) return *level_.ground;
-  return ground_.get([&] { return reachable_ground(level_, walkable(), start(), drawn()); });
+  return level_.ground ? *level_.ground : play().ground;
+}
+
+const Ground& Survey::reached_ground() const {
+  if (!level_.walked || level_.ground || play().is_all_reached) return ground();
+  return reached_ground_.get(
+      [&] { return ground_of(level_, walkable(), start().reached, start(), drawn()); });
+}
+
+bool Survey::is_sealed() const {
+  if (level_.open_sky || !level_.walked) return false;
+  return level_.sealed || level_.ground || !play().has_outdoors;
+}
+
+bool Survey::is_inside_out() const {
+  if (!level_.ground) return start().inside_out;
+  const auto& spots = ground().spots;
+  return !spots.empty() && std::ranges::all_of(std::array{0.1, 0.5, 0.9}, [&](double share) {
+    const auto spot = static_cast<size_t>(share * static_cast<double>(spots.size()));
+    return space().burial(spots[spot].eye(1)) == Space::Burial::by_one_sided;
+  });
+}
+
+bool Survey::has_rooms_for_show() const {
+  return start().origin != Start::Origin::given || !is_sealed();
+}
+
+bool Survey::may_be_scenery(const Vec3& eye) const {
+  if (level_.ground || !has_rooms_for_show()) return false;
+  const auto stand =
+      walkable().floors.nearest(on_ground(eye), 0.2, eye.y - level_.player.height_m, eye.y);
+  return stand && !adjoins_play(walkable().region(*stand));
 }
 
 std::optional<Vec3> Survey::eye_on(const Vec3& point, const Vec3& normal,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/walk/start.hpp"
+#include "harness/walk/floors.hpp"
 #include "harness/walk/viewpoints.hpp"
 
 namespace snag {
@@ -22,16 +22,34 @@ class Survey {
   [[nodiscard]] const RayScene& bare_rock() const;
   /// Whether a face of a collision part has the same corners as this drawn one.
   [[nodiscard]] bool is_twinned(const Face& drawn_face) const;
+  [[nodiscard]] Space space() const { return Space(drawn()); }
   [[nodiscard]] const Walkable& walkable() const;
+  /// What each region of the walkable floor lies in.
+  [[nodiscard]] const std::vector<Site>& sites() const;
   [[nodiscard]] const Start& start() const;
-  /// Where eyes are: as the level declares, or else the floor within reach of the start.
+  /// Where eyes are: as the level declares, or else the floor that it is played on.
   [[nodiscard]] const Ground& ground() const;
+  /// The share of that which can be walked to from the start.
+  [[nodiscard]] const Ground& reached_ground() const;
+  /// Whether every opening to the void is a fault: in a plan, in a level that says so, and in one
+  /// that has no outdoors.
+  [[nodiscard]] bool is_sealed() const;
+  [[nodiscard]] bool is_inside_out() const;
+  /// Whether a region's floor is reached, or can be seen or jumped to from floor that is.
+  [[nodiscard]] bool adjoins_play(uint32_t region) const { return play().adjoining[region]; }
+  /// Whether a room that nothing leads to may be there by design. It may if nothing says where the
+  /// player starts, or if the level has an outdoors, where houses are often only for show.
+  [[nodiscard]] bool has_rooms_for_show() const;
+  /// Whether an eye is in such a room.
+  [[nodiscard]] bool may_be_scenery(const Vec3& eye) const;
 
   /// An eye that sees `point` on a surface that faces along `normal`. Only `screens` can hide it.
   [[nodiscard]] std::optional<Vec3> eye_on(const Vec3& point, const Vec3& normal,
                                            const FaceFilter& screens = {}) const;
 
  private:
+  [[nodiscard]] const Play& play() const;
+
   const Level& level_;
   Lazy<RayScene> drawn_;
   Lazy<std::optional<RayScene>> sight_;
@@ -39,14 +57,11 @@ class Survey {
   Lazy<RayScene> bare_rock_;
   Lazy<std::vector<uint64_t>> collision_hashes_;
   Lazy<Walkable> walkable_;
+  Lazy<std::vector<Site>> sites_;
   Lazy<Start> start_;
-  Lazy<Ground> ground_;
+  Lazy<Play> play_;
+  Lazy<Ground> reached_ground_;
 };
-
-inline bool is_structure(const Face& face) { return face.part->role == Role::structure; }
-
-/// Within 30 degrees of upright.
-inline bool is_steep(const Vec3& normal) { return std::abs(normal.y) < 0.5; }
 
 /// The same for triangles with the same corners and the same winding.
 [[nodiscard]] uint64_t corner_hash(const Triangle& triangle);

@@ -16,6 +16,12 @@ void require(bool done) {
 
 glm::ivec2 offset(int way) { return {rcGetDirOffsetX(way), rcGetDirOffsetY(way)}; }
 
+/// Where voxels begin. They lie on one lattice whatever the level's bounds, so that moving one part
+/// changes no floor elsewhere; the odd margin keeps faces on round numbers off their boundaries.
+double lattice_before(double least, double voxel_m) {
+  return (std::floor(least / voxel_m) - 2.37) * voxel_m;
+}
+
 /// Some rows of the level as columns of solid spans, and the floors between them.
 class Voxels {
  public:
@@ -40,41 +46,38 @@ class Voxels {
     }
     rcFilterLowHangingWalkableObstacles(&context, grid.climb, solid_);
     rcFilterWalkableLowHeightSpans(&context, grid.height, solid_);
-    require(rcBuildCompactHeightfield(&context, grid.height, grid.climb, solid_, open));
-    if (open.spanCount >= 1 << 24)
-      throw std::runtime_error("the level has too much floor to search");
-    require(rcErodeWalkableArea(&context, grid.radius, open));
+    list_floors();
+    link_floors();
+    keep_clear_of_edges();
   }
 
-  /// Calls `visit` with the index of each span in a column on which the player fits.
+  [[nodiscard]] size_t floor_count() const { return floors_.size(); }
+
+  /// Calls `visit` with the index of each floor in a column on which the player fits.
   template <typename Visit>
   void for_each_floor(const glm::ivec2& column, const Visit& visit) const {
     if (!holds(column)) return;
-    const rcCompactCell& cell = open.cells[column.y * open.width + column.x];
-    for (unsigned i = cell.index, end = i + cell.count; i < end; ++i) {
-      if (open.areas[i] != RC_NULL_AREA) visit(i);
+    for (unsigned i = first_[index_of(column)]; i < first_[index_of(column) + 1]; ++i) {
+      if (fits(i)) visit(i);
     }
   }
 
   [[nodiscard]] Ground::Storey storey(unsigned span) const {
-    return {static_cast<float>(open.bmin[1] + (open.spans[span].y - 0.5) * grid_.layer_m),
-            static_cast<float>((open.spans[span].h + 0.5) * grid_.layer_m)};
+    const Floor& floor = floors_[span];
+    return {static_cast<float>(grid_.low_y + (floor.y - 0.5) * grid_.layer_m),
+            static_cast<float>((floor.ceiling_y - floor.y + 0.5) * grid_.layer_m)};
   }
 
-  [[nodiscard]] std::optional<unsigned> neighbour(const glm::ivec2& column, unsigned span,
-                                                  int way) const {
-    const int layer = rcGetCon(open.spans[span], way);
-    if (layer == RC_NOT_CONNECTED) return std::nullopt;
-    const glm::ivec2 next = column + offset(way);
-    const unsigned index = open.cells[next.y * open.width + next.x].index + layer;
-    return open.areas[index] != RC_NULL_AREA ? std::optional(index) : std::nullopt;
+  [[nodiscard]] std::optional<unsigned> neighbour(unsigned span, int way) const {
+    const unsigned next = floors_[span].next[way];
+    return next != none && fits(next) ? std::optional(next) : std::nullopt;
   }
 
   /// The column and span where a player lands who walks off `span` and keeps going.
   [[nodiscard]] std::optional<std::pair<glm::ivec2, unsigned>> landing(glm::ivec2 column,
                                                                        unsigned span,
                                                                        int way) const {
-    const int feet = open.spans[span].y;
+    const int feet = floors_[span].y;
     for (int stride = 0; stride < grid_.stride_off_edge(); ++stride) {
       column += offset(way);
       for (int aside = -grid_.radius; aside <= grid_.radius; ++aside) {
@@ -84,25 +87,98 @@ class Voxels {
       }
       std::optional<unsigned> below;
       for_each_floor(column, [&](unsigned other) {
-        if (open.spans[other].y < feet - grid_.climb) below = other;
+        if (floors_[other].y < feet - grid_.climb) below = other;
       });
-      if (below && is_air(column, open.spans[*below].y, feet + grid_.height))
+      if (below && is_air(column, floors_[*below].y, feet + grid_.height))
         return std::pair(column, *below);
     }
     return std::nullopt;
   }
 
-  rcCompactHeightfield open;
-
  private:
+  static constexpr unsigned none = ~0U;
+
+  /// The top of a span that can be stood on. Heights are in layers.
+  struct Floor {
+    uint16_t y;
+    uint16_t ceiling_y;
+    /// To the nearest edge or wall, at 2 for a step along the grid and 3 for a diagonal one.
+    uint16_t clearance = std::numeric_limits<uint16_t>::max();
+    std::array<unsigned, 4> next{none, none, none, none};
+  };
+
+  // Recast's own list of floors links no more than 63 in a column, which a tower outgrows.
+  void list_floors() {
+    for (int i = 0; i < solid_.width * solid_.height; ++i) {
+      for (const rcSpan* span = solid_.spans[i]; span != nullptr; span = span->next) {
+        if (span->area == RC_NULL_AREA) continue;
+        const unsigned top = span->next != nullptr ? span->next->smin : 2 * RC_SPAN_MAX_HEIGHT;
+        floors_.push_back({static_cast<uint16_t>(span->smax), static_cast<uint16_t>(top)});
+      }
+      first_.push_back(floors_.size());
+    }
+  }
+
+  void link_floors() {
+    const auto link = [&](size_t column, size_t beside, int way) {
+      for (unsigned i = first_[column]; i < first_[column + 1]; ++i) {
+        for (unsigned j = first_[beside]; j < first_[beside + 1]; ++j) {
+          Floor& a = floors_[i];
+          Floor& b = floors_[j];
+          if (std::abs(a.y - b.y) > grid_.climb ||
+              std::min(a.ceiling_y, b.ceiling_y) - std::max(a.y, b.y) < grid_.height)
+            continue;
+          a.next[way] = j;
+          b.next[(way + 2) % 4] = i;
+        }
+      }
+    };
+    for (int row = 0; row < solid_.height; ++row) {
+      for (int x = 0; x < solid_.width; ++x) {
+        for (int way = 0; way < 2; ++way) {
+          const glm::ivec2 beside = glm::ivec2(x, row) + offset(way);
+          if (holds(beside)) link(index_of({x, row}), index_of(beside), way);
+        }
+      }
+    }
+  }
+
+  void keep_clear_of_edges() {
+    std::vector<unsigned> pending;
+    const auto narrow = [&](unsigned floor, int clearance) {
+      if (floor == none || clearance >= std::min<int>(floors_[floor].clearance, 2 * grid_.radius))
+        return;
+      floors_[floor].clearance = clearance;
+      pending.push_back(floor);
+    };
+    for (unsigned i = 0; i < floors_.size(); ++i) {
+      if (std::ranges::count(floors_[i].next, none) > 0) narrow(i, 0);
+    }
+    for (size_t done = 0; done != pending.size();) {
+      const Floor floor = floors_[pending[done++]];
+      for (int way = 0; way < 4; ++way) {
+        if (floor.next[way] == none) continue;
+        narrow(floor.next[way], floor.clearance + 2);
+        narrow(floors_[floor.next[way]].next[(way + 1) % 4], floor.clearance + 3);
+      }
+    }
+  }
+
+  [[nodiscard]] bool fits(unsigned floor) const {
+    return floors_[floor].clearance >= 2 * grid_.radius;
+  }
+
+  [[nodiscard]] size_t index_of(const glm::ivec2& column) const {
+    return column.y * solid_.width + column.x;
+  }
+
   [[nodiscard]] bool holds(const glm::ivec2& column) const {
-    return column.x >= 0 && column.y >= 0 && column.x < open.width && column.y < open.height;
+    return column.x >= 0 && column.y >= 0 && column.x < solid_.width && column.y < solid_.height;
   }
 
   [[nodiscard]] bool is_air(const glm::ivec2& column, int low, int high) const {
     if (!holds(column)) return false;
-    for (const rcSpan* span = solid_.spans[column.y * open.width + column.x]; span != nullptr;
-         span = span->next) {
+    for (const rcSpan* span = solid_.spans[index_of(column)]; span != nullptr; span = span->next) {
       if (static_cast<int>(span->smax) > low && static_cast<int>(span->smin) < high) return false;
     }
     return true;
@@ -110,14 +186,15 @@ class Voxels {
 
   const VoxelGrid& grid_;
   rcHeightfield solid_;
+  std::vector<Floor> floors_;
+  std::vector<unsigned> first_{0};  ///< Each column's first floor, and one past the last column's.
 };
 
 }  // namespace
 
 VoxelGrid::VoxelGrid(const Player& player, const Box& bounds)
     : layer_m(std::max(0.025, (bounds.size().y + 1) / (RC_SPAN_MAX_HEIGHT - 200))),
-      // An odd margin keeps faces on round numbers off the boundaries between voxels.
-      low_y(bounds.min.y - 2.37 * layer_m),
+      low_y(lattice_before(bounds.min.y, layer_m)),
       high_y(bounds.max.y + 1),
       least_up(std::cos(player.slope) - 1e-4),
       // Voxels only ever add to what is solid, so each limit is eased by as much as they can add.
@@ -127,8 +204,10 @@ VoxelGrid::VoxelGrid(const Player& player, const Box& bounds)
   const double cell_m =
       std::max({std::clamp(player.radius_m / 3, 0.03, 0.1), std::sqrt(size.x * size.z / most_cells),
                 std::max(size.x, size.z) / most_cells_a_side});
-  raster = {on_ground(bounds.min) - 2.37 * cell_m, cell_m, ceil_to_int(size.x / cell_m) + 5,
-            ceil_to_int(size.z / cell_m) + 5};
+  raster = {{lattice_before(bounds.min.x, cell_m), lattice_before(bounds.min.z, cell_m)},
+            cell_m,
+            ceil_to_int(size.x / cell_m) + 6,
+            ceil_to_int(size.z / cell_m) + 6};
   radius = std::max(0, floor_to_int(player.radius_m / cell_m + 0.01) - 1);
 }
 
@@ -138,7 +217,7 @@ FloorStrip find_floors(const VoxelGrid& grid, int first_row, int rows,
   const int end_row = std::min(grid.raster.rows, first_row + rows + grid.border());
   const Voxels voxels(grid, first_row - border, end_row - first_row + border, obstacles);
   FloorStrip strip;
-  Groups connected(voxels.open.spanCount);
+  Groups connected(voxels.floor_count());
   const auto link = [&](unsigned from, const glm::ivec2& column, unsigned to, bool is_drop) {
     const size_t row = column.y + first_row - border;
     strip.links.push_back(
@@ -149,7 +228,7 @@ FloorStrip find_floors(const VoxelGrid& grid, int first_row, int rows,
     strip.floors.storeys.push_back(voxels.storey(span));
     for (int way = 0; way < 4; ++way) {
       const glm::ivec2 beside = column + offset(way);
-      const auto next = voxels.neighbour(column, span, way);
+      const auto next = voxels.neighbour(span, way);
       if (next && beside.y >= border && beside.y < border + rows)
         connected.join(span, *next);
       else if (next)
@@ -165,7 +244,7 @@ FloorStrip find_floors(const VoxelGrid& grid, int first_row, int rows,
     }
   }
   // So far spans have stood in for their pieces. A root comes before the rest of its set.
-  std::vector<uint32_t> by_root(voxels.open.spanCount);
+  std::vector<uint32_t> by_root(voxels.floor_count());
   for (uint32_t& piece : strip.piece_of) {
     if (connected.root(piece) == piece) by_root[piece] = strip.pieces++;
     piece = by_root[connected.root(piece)];

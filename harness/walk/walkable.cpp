@@ -3,6 +3,7 @@
 #include <set>
 
 #include "harness/core/groups.hpp"
+#include "harness/level/cover.hpp"
 #include "harness/walk/voxels.hpp"
 
 namespace snag {
@@ -15,7 +16,7 @@ void for_each_obstacle(const Level& level, const Visit& visit) {
   const bool collision = has_collision(level);
   for (const Part& part : level.parts) {
     for (size_t i = 0; i < part.mesh.size(); ++i) {
-      if (stops_player(part, level.materials[part.mesh.materials[i]], collision))
+      if (stops_player(part, i, level.materials[part.mesh.materials[i]], collision))
         visit(Obstacle{&part.mesh, i}, part.mesh.triangle(i).bounds());
     }
   }
@@ -141,11 +142,13 @@ bool has_collision(const Level& level) {
   });
 }
 
-bool stops_player(const Part& part, const Material& material, bool level_has_collision) {
+bool stops_player(const Part& part, size_t triangle, const Material& material,
+                  bool level_has_collision) {
   if (part.role == Role::door || part.kind == "door") return false;
   if (part.collides()) return true;
   if (part.role == Role::prop) return !level_has_collision;
-  return part.role == Role::structure && (material.alpha == Alpha::opaque || !level_has_collision);
+  return part.role == Role::structure &&
+         (!level_has_collision || cover_of(material, part.mesh, triangle) == Cover::opaque);
 }
 
 Walkable find_walkable(const Level& level) {

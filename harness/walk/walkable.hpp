@@ -31,7 +31,7 @@ struct Walkable {
 
 /// Whether a face stops a player. Doors never do. Where a level has collision, neither do props
 /// and cut-outs that lack it. Drawn structure always does: that it has none is another defect.
-[[nodiscard]] bool stops_player(const Part& part, const Material& material,
+[[nodiscard]] bool stops_player(const Part& part, size_t triangle, const Material& material,
                                 bool level_has_collision);
 
 /// Voxelizes the level with Recast, for `level.player`.

@@ -1,0 +1,66 @@
+#pragma once
+
+// Where in the space each floor is, and which of them the level is played on.
+
+#include "harness/space/space.hpp"
+#include "harness/walk/walkable.hpp"
+
+namespace snag {
+
+/// What most of one region of floor lies in. One too small to turn round on lies in nothing.
+struct Site {
+  Place place = Place::nothing;
+  /// A room with all of its walls, or nearly; not a nook in the outside of a level.
+  bool shut_in = false;
+  bool on_a_prop = false;
+  /// Solid, and the faces round it are drawn only on their far side.
+  bool behind_one_sided = false;
+
+  [[nodiscard]] bool is_floor() const {
+    return (place == Place::room || place == Place::outdoors) && !on_a_prop;
+  }
+};
+
+/// By region.
+[[nodiscard]] std::vector<Site> find_sites(const Walkable& walkable, const RayScene& drawn);
+
+struct Start {
+  enum class Origin {
+    given,
+    chosen,    ///< The level names no start.
+    buried,    ///< Chosen, because the level's own is inside something.
+    floorless  ///< Chosen, because the level's own has no floor under it.
+  };
+
+  Origin origin = Origin::chosen;
+  std::optional<Stand> stand;  ///< Absent where the level has no floor to speak of.
+  std::vector<bool> reached;   ///< By region.
+  bool inside_out = false;     ///< Every face round it looks the other way.
+};
+
+/// Drops the level's start to the floor, or else picks the main floor.
+[[nodiscard]] Start find_start(const Level& level, const Walkable& walkable,
+                               const std::vector<Site>& sites, const RayScene& drawn);
+
+/// The floor that eyes stand on: what is reached, every other room, and outdoors whatever a jump
+/// could lead to.
+struct Play {
+  Ground ground;
+  std::vector<bool> adjoining;  ///< By region: all of it but the rooms that nothing leads to.
+  bool is_all_reached = false;
+  bool has_outdoors = false;
+};
+
+[[nodiscard]] Play find_play(const Level& level, const Walkable& walkable,
+                             const std::vector<Site>& sites, const Start& start,
+                             const RayScene& drawn);
+
+/// The floor of some regions, with spots as dense as on a plan.
+[[nodiscard]] Ground ground_of(const Level& level, const Walkable& walkable,
+                               const std::vector<bool>& regions, const Start& start,
+                               const RayScene& drawn);
+
+/// Whether enough of `ground` is under the sky for that to be meant, and not a lost ceiling.
+[[nodiscard]] bool has_outdoors(const Level& level, const Ground& ground, const RayScene& drawn);
+
+}  // namespace snag

@@ -1,0 +1,135 @@
+// From regions of floor to the ground that eyes stand on.
+
+#include <map>
+
+#include "harness/walk/floors.hpp"
+
+namespace snag {
+namespace {
+
+/// The storeys that a closed door fills: a player passes through them, but no eye rests there.
+std::vector<bool> storeys_in_doors(const Level& level, const Ground& floors) {
+  std::vector<bool> filled(floors.storeys.size());
+  for (const Part& part : level.parts) {
+    if (part.role != Role::door) continue;
+    for (size_t i = 0; i < part.mesh.size(); ++i) {
+      for_each_sample(part.mesh.triangle(i), floors.raster.cell_m, [&](const Vec3& point) {
+        for (int n = 0; n < 9; ++n) {
+          const int row = n / 3;
+          for (const auto& storey :
+               floors.over(on_ground(point) + (Vec2(n % 3, row) - 1.0) * floors.raster.cell_m)) {
+            if (point.y > storey.floor_y + 0.5 && point.y < storey.floor_y + level.player.height_m)
+              filled[&storey - floors.storeys.data()] = true;
+          }
+        }
+      });
+    }
+  }
+  return filled;
+}
+
+/// Squares of floor, each with one spot a storey. They are laid from the file's own origin, so
+/// that a change in one place moves no spot elsewhere.
+class Lattice {
+ public:
+  Lattice(const Level& level, double area_m2) : origin_(on_ground(level.space.origin_m)) {
+    constexpr double square_m2 = 4;
+    constexpr double most_spots = 200e3;
+    pitch_m_ = std::sqrt(square_m2 / level.player.spots);
+    while (area_m2 > most_spots * pitch_m_ * pitch_m_) pitch_m_ *= std::numbers::sqrt2;
+  }
+
+  /// Returns the index of the spot that stands for this floor. It is the one nearest the middle.
+  size_t add(const Stand& stand) {
+    constexpr double storey_m = 1.5;
+    const Vec2 place = (on_ground(stand.position) + origin_) / pitch_m_;
+    const glm::ivec2 index(glm::floor(place));
+    // Tiles of four by four come together, as a packet's eyes must be neighbours.
+    const Key key{index.y >> 2, index.x >> 2, index.y, index.x};
+    if (last_ == squares_.end() || last_->first != key) last_ = squares_.try_emplace(key).first;
+    const double off = glm::distance(place, Vec2(index) + 0.5);
+    for (const size_t i : last_->second) {
+      if (std::abs(spots_[i].stand.position.y - stand.position.y) >= storey_m) continue;
+      if (off < spots_[i].off) spots_[i] = {stand, off};
+      return i;
+    }
+    last_->second.push_back(spots_.size());
+    spots_.push_back({stand, off});
+    return spots_.size() - 1;
+  }
+
+  [[nodiscard]] size_t size() const { return spots_.size(); }
+  [[nodiscard]] const Stand& operator[](size_t i) const { return spots_[i].stand; }
+
+  template <typename Visit>
+  void for_each_in_order(const Visit& visit) const {
+    for (const auto& [key, indices] : squares_) std::ranges::for_each(indices, visit);
+  }
+
+ private:
+  using Key = std::array<int, 4>;
+  struct Spot {
+    Stand stand;
+    double off;
+  };
+
+  Vec2 origin_;
+  double pitch_m_;
+  std::map<Key, std::vector<size_t>> squares_;
+  std::map<Key, std::vector<size_t>>::iterator last_ = squares_.end();
+  std::vector<Spot> spots_;
+};
+
+/// A wall that has lost a face lets the floor run on into the solid, where no eye belongs.
+bool is_in_the_solid(const RayScene& drawn, const Stand& spot) {
+  const Space space(drawn);
+  const auto roof = space.roof_over(spot.eye(1));
+  return roof && !roof->shows() && space.at(spot.eye(1)) == Place::solid &&
+         space.burial(spot.eye(1)) == Space::Burial::by_one_sided;
+}
+
+}  // namespace
+
+Ground ground_of(const Level& level, const Walkable& walkable, const std::vector<bool>& regions,
+                 const Start& start, const RayScene& drawn) {
+  constexpr uint32_t unused = ~0U;
+  const Ground& floors = walkable.floors;
+  const std::vector<bool> in_door = storeys_in_doors(level, floors);
+  double area_m2 = 0;
+  for (size_t id = 0; id < regions.size(); ++id)
+    area_m2 += regions[id] ? walkable.regions[id].area_m2 : 0;
+  Lattice lattice(level, area_m2);
+  std::vector<uint32_t> spot_of(floors.storeys.size(), unused);
+  for (size_t cell = 0; cell < floors.raster.size(); ++cell) {
+    for (size_t i = floors.first[cell]; i < floors.first[cell + 1]; ++i) {
+      const auto [floor_y, headroom_m] = floors.storeys[i];
+      if (regions[walkable.region_of[i]] && !in_door[i])
+        spot_of[i] = lattice.add({at_height(floors.raster.centre(cell), floor_y), headroom_m});
+    }
+  }
+  std::vector<uint8_t> buried(lattice.size());
+  if (!start.inside_out)
+    parallel_for(buried.size(), [&](size_t i) { buried[i] = is_in_the_solid(drawn, lattice[i]); });
+
+  Ground ground{.raster = floors.raster};
+  for (size_t cell = 0; cell < floors.raster.size(); ++cell) {
+    for (size_t i = floors.first[cell]; i < floors.first[cell + 1]; ++i) {
+      if (spot_of[i] != unused && buried[spot_of[i]] == 0)
+        ground.storeys.push_back(floors.storeys[i]);
+    }
+    ground.finish_cell();
+  }
+  lattice.for_each_in_order([&](size_t i) {
+    if (buried[i] == 0) ground.spots.push_back(lattice[i]);
+  });
+  // A room whose whole floor is missing still has its start, or its middle, to look from.
+  if (start.origin == Start::Origin::floorless || !start.stand) {
+    const Vec3 point = level.start.value_or(drawn.bounds().centre() - up);
+    if (!drawn.empty() && drawn.bounds().size().y > level.player.height_m &&
+        Space(drawn).at(point + up) == Place::room)
+      ground.spots.push_back({point, 1.1});
+  }
+  return ground;
+}
+
+}  // namespace snag
