@@ -3,10 +3,7 @@
 #include "harness/check/check.hpp"
 #include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
-#include "harness/sight/fan.hpp"
-#include "harness/sight/gap_search.hpp"
 #include "harness/sight/holes.hpp"
-#include "harness/sight/horizon.hpp"
 
 namespace snag {
 namespace {
@@ -20,118 +17,37 @@ FanSpec fan_spec(const Settings& settings) {
           settings.number("slack")};
 }
 
-/// One finding for a level whose faces nearly all point away from the eyes.
-std::optional<Defect> inside_out(const Survey& survey) {
-  const auto& spots = survey.ground().spots;
-  double backs = 0;
-  double tried = 0;
-  for (size_t i = 0; i < spots.size(); i += spots.size() / 64 + 1, ++tried)
-    backs += enclosure_at(survey.sight(), spots[i].eye(1)).backs;
-  if (backs / tried < 0.7) return std::nullopt;
-  const Vec3 eye = middle_of(spots).eye(1);
-  Defect defect{.message = fmt::format(
-                    "the level is inside out: {:.0f}% of the faces in view are flipped, as when a "
-                    "mirror is baked into positions; reverse their winding",
-                    100 * backs / tried),
-                .position = eye,
-                .measured = backs / tried,
-                .unit = "share",
-                .bounds = survey.sight().bounds(),
-                .eye = eye,
-                .details = {{"flipped", 1}, {"width", survey.sight().bounds().size().x}}};
-  if (const auto nearest = survey.sight().nearest(eye, infinity))
-    defect.parts = {nearest->face->part};
-  return defect;
-}
-
-/// One finding for a level that is out of doors, in place of one for every patch of sky.
-std::optional<Defect> outdoors(const Survey& survey, const FanSpec& spec,
-                               const std::vector<FanMiss>& misses) {
-  constexpr double least_area_m2 = 30;
-  const Ground& ground = survey.ground();
-  const auto directions = spec.directions();
-  const auto is_upward = [](const glm::vec3& direction) { return direction.y > 0.1F; };
-  const auto heights = static_cast<double>(spec.eye_heights_m.size());
-  const double upward = static_cast<double>(std::ranges::count_if(directions, is_upward)) * heights;
-  std::vector<double> open_rays(ground.spots.size());
-  for (const FanMiss& miss : misses)
-    open_rays[miss.spot] += !miss.met_a_face && is_upward(directions[miss.direction]) ? 1 : 0;
-
-  std::vector<Stand> open;
-  double all_round = 0;
-  for (size_t i = 0; i < ground.spots.size(); ++i) {
-    // Rock or a flipped face overhead is a ceiling that should have been drawn.
-    const Ray overhead{ground.spots[i].eye(1), up};
-    if (open_rays[i] <= 0.55 * upward || survey.bare_rock().first_shown(overhead) ||
-        survey.sight().first_hit(overhead))
-      continue;
-    open.push_back(ground.spots[i]);
-    all_round += open_rays[i] > 0.95 * upward ? 1 : 0;
-  }
-  const auto spots = static_cast<double>(ground.spots.size());
-  const double area_m2 = ground.area_m2() * static_cast<double>(open.size()) / spots;
-  if (area_m2 < least_area_m2 && all_round < spots / 2) return std::nullopt;
-  const Stand middle = middle_of(open);
-  Defect defect{.message = fmt::format(
-                    "{:.0f} m² of floor lies under open sky; if the level is outdoors, check it "
-                    "with --open-sky, and otherwise a ceiling is missing",
-                    area_m2),
-                .position = middle.eye(2.5),
-                .measured = area_m2,
-                .unit = "m²",
-                .eye = open.front().eye(1.6)};
-  if (const auto floor = survey.drawn().nearest(middle.position, 1))
-    defect.parts = {floor->face->part};
-  return defect;
-}
-
-/// All ground ends somewhere. Takes out the leaks past an end that no player can get to, and makes
-/// one warning of them if it lies well below the horizon.
-std::optional<Defect> take_far_edge(const Survey& survey, std::vector<Leak>& leaks) {
-  constexpr double least_dip = radians(2);
-  std::vector<std::optional<WorldsEdge>> edges(leaks.size());
-  parallel_for(leaks.size(), [&](size_t i) { edges[i] = edge_passed_by(survey, leaks[i].ray); });
-  std::vector<Leak> kept;
-  std::optional<Defect> lowest;
-  for (size_t i = 0; i < leaks.size(); ++i) {
-    const double dip = degrees(std::asin(-leaks[i].ray.direction.y));
-    if (!edges[i] || edges[i]->within_reach)
-      kept.push_back(leaks[i]);
-    else if (dip > (lowest ? lowest->measured : degrees(least_dip)))
-      lowest = {.message = fmt::format("the far edge of {} is in view, {:.1f} degrees below the "
-                                       "horizon; extend it, or hide it with fog or scenery",
-                                       edges[i]->last_ground.face->part->name, dip),
-                .position = edges[i]->last_ground.position,
-                .parts = {edges[i]->last_ground.face->part},
-                .measured = dip,
-                .limit = degrees(least_dip),
-                .unit = "degrees",
-                .severity = Severity::warning,
-                .eye = leaks[i].ray.origin};
-  }
-  leaks = std::move(kept);
-  return lowest;
-}
-
 std::string describe(const Hole& hole) {
+  using enum Hole::Kind;
   const std::string size =
       fmt::format("{} by {}", length_text(hole.width_m), length_text(hole.length_m));
-  if (hole.flipped)
-    return fmt::format("a face of {} is flipped, which opens {} to the void; reverse its winding",
-                       hole.parts[0]->name, size);
+  const char* shown = hole.shows_void ? "the void" : "what lies beyond";
   const std::string beside =
       hole.parts.empty()
           ? ""
-          : (hole.thin && hole.parts.size() > 1 ? " between " : " beside ") + part_list(hole.parts);
-  if (hole.thin)
-    return fmt::format("the void shows through a gap of {}{}; close the seam", size, beside);
+          : (hole.kind != missing && hole.parts.size() > 1 ? " between " : " beside ") +
+                part_list(hole.parts);
+  if (hole.kind == flipped)
+    return fmt::format("a face of {} is flipped, which {}; reverse its winding",
+                       hole.parts[0]->name,
+                       hole.shows_void ? fmt::format("opens {} to the void", size)
+                                       : fmt::format("leaves {} undrawn", size));
+  if (hole.kind == crack)
+    return fmt::format("{} shows through a gap of {}{}; close the seam", shown, size, beside);
+  if (hole.kind == glazed)
+    return fmt::format(
+        "the void shows through {} of {}, as its material '{}' is see-through; put something "
+        "behind it, or mark it as an opening",
+        size, hole.parts[0]->name, hole.material->name);
   if (hole.past_rock)
     return fmt::format("a face is missing{}: its collision still stands, but {} shows through {}",
-                       beside, hole.shows_void ? "the void" : "what lies beyond", size);
+                       beside, shown, size);
+  if (hole.kind == gap)
+    return fmt::format("the void shows through a hole of {}{}; close it, or mark it as an opening",
+                       size, beside);
   return fmt::format(
-      "a face is missing{}: the void shows through a hole of {}; close it, or mark it as an "
-      "opening",
-      beside, size);
+      "a face is missing{}: {} shows through a hole of {}; close it, or mark it as an opening",
+      beside, shown, size);
 }
 
 Defect defect_of(const Survey& survey, const Hole& hole, double least_gap_m) {
@@ -140,55 +56,84 @@ Defect defect_of(const Survey& survey, const Hole& hole, double least_gap_m) {
                 .parts = hole.parts,
                 .measured = hole.width_m,
                 .limit = least_gap_m,
-                .bounds = hole.bounds,
+                .bounds = hole.bounds(),
                 .eye = hole.sight_line.origin,
                 .details = {{"width", hole.width_m},
                             {"length", hole.length_m},
-                            {"flipped", hole.flipped ? 1 : 0},
+                            {"flipped", hole.kind == Hole::Kind::flipped ? 1 : 0},
                             {"floor_share", hole.floor_share}}};
-  if (hole.thin) defect.zoom = {hole.sight_line.direction, hole.width_m};
-  const bool may_be_edge =
-      survey.level().open_sky && !hole.thin && !hole.flipped && !hole.past_rock;
-  if (const auto edge = may_be_edge ? edge_passed_by(survey, hole.sight_line) : std::nullopt) {
-    defect.position = edge->last_ground.position;
-    defect.message = fmt::format(
-        "the void shows past the edge of {}, which a player can walk up to; wall it off, or mark "
-        "it as an opening",
-        edge->last_ground.face->part->name);
-  }
+  defect.extent = {hole.width_m, hole.length_m};
+  if (hole.kind == Hole::Kind::crack) defect.zoom = {hole.sight_line.direction, hole.width_m};
+  if (hole.may_be_meant || survey.may_be_scenery(hole.sight_line.origin))
+    defect.severity = Severity::warning;
   return defect;
 }
 
-Outcome run(const Survey& survey, const Settings& settings) {
-  const Ground& ground = require_ground(survey);
-  const FanSpec spec = fan_spec(settings);
-  Outcome outcome{.samples =
-                      ground.spots.size() * spec.eye_heights_m.size() * spec.directions().size()};
-  const auto misses = cast_fan(survey, spec);
-  auto whole_level = inside_out(survey);
-  if (!whole_level) whole_level = outdoors(survey, spec, misses);
-  if (whole_level) {
-    outcome.defects = {*whole_level};
-    return outcome;
-  }
+Defect defect_of(const WorldsEdge& edge) {
+  const Part* part = edge.last_ground.face->part;
+  const double dip = degrees(std::asin(-edge.sight_line.direction.y));
+  return {
+      .message = edge.within_reach
+                     ? fmt::format("the world ends at the edge of {}, which a player can walk "
+                                   "up to; unless that is meant, wall it off",
+                                   part->name)
+                     : fmt::format("the far edge of {} is in view, {:.0f} degrees or more below "
+                                   "the horizon; extend it, or hide it with fog or scenery",
+                                   part->name, dip),
+      .position = edge.last_ground.position,
+      .parts = {part},
+      .measured = dip,
+      .unit = "degrees",
+      .severity = Severity::warning,
+      .eye = edge.sight_line.origin};
+}
 
-  auto leaks = confirm_leaks(survey, spec, misses);
-  if (settings.whole("search") == 1) {
-    const auto [crouching_m, standing_m] = std::ranges::minmax(spec.eye_heights_m);
-    const GapSearch search = search_for_gaps(survey, {crouching_m, standing_m});
-    leaks.insert(leaks.end(), search.leaks.begin(), search.leaks.end());
-    outcome.measurements = {{"", "aimed rays", static_cast<double>(search.rays)}};
-  }
+Outcome look_for_holes(const Survey& survey, const Settings& settings) {
+  const bool aimed = settings.whole("search") == 1;
+  const HoleSearch search = find_holes(survey, fan_spec(settings), aimed);
+  Outcome outcome{.samples = search.samples};
+  if (search.aimed_rays > 0)
+    outcome.measurements = {{"", "aimed rays", static_cast<double>(search.aimed_rays)}};
   // A gap's width is read to about a tenth, and the file's own rounding opens cracks of its own.
   const double least_m =
       std::max(0.85 * settings.number("least_gap"), 3 * survey.level().rounding_m);
-  const auto far_edge = survey.level().open_sky ? take_far_edge(survey, leaks) : std::nullopt;
-  for (const Hole& hole : find_holes(survey, leaks)) {
-    if (!hole.thin || hole.width_m >= least_m)
+  for (const Hole& hole : search.holes) {
+    if (hole.width_m >= least_m)
       outcome.defects.push_back(defect_of(survey, hole, settings.number("least_gap")));
   }
-  if (far_edge && outcome.defects.empty()) outcome.defects.push_back(*far_edge);
+  if (search.worlds_edge) outcome.defects.push_back(defect_of(*search.worlds_edge));
   return outcome;
+}
+
+/// One finding for the whole, and then those that the level would have if it were put right.
+Outcome look_inside_out(const Survey& survey, const Settings& settings) {
+  const Level& level = survey.level();
+  const Vec3 eye = middle_of(survey.ground().spots).eye(1);
+  Level mended = level;
+  for (Part& part : mended.parts) part.mesh.flip();
+  mended.start = middle_of(survey.ground().spots).position;
+  Outcome outcome = look_for_holes(Survey(mended), settings);
+  for (Defect& defect : outcome.defects) {
+    for (const Part*& part : defect.parts) part = &level.parts[part - mended.parts.data()];
+  }
+  Defect whole{.message =
+                   "the level is inside out: the faces round its floor are all flipped, as "
+                   "when a mirror is baked into positions; reverse their winding",
+               .position = eye,
+               .measured = 1,
+               .unit = "share",
+               .eye = eye,
+               .details = {{"flipped", 1}}};
+  if (const auto nearest = survey.sight().nearest(eye, infinity))
+    whole.parts = {nearest->face->part};
+  outcome.defects.insert(outcome.defects.begin(), whole);
+  return outcome;
+}
+
+Outcome run(const Survey& survey, const Settings& settings) {
+  require_ground(survey);
+  return survey.is_inside_out() ? look_inside_out(survey, settings)
+                                : look_for_holes(survey, settings);
 }
 
 }  // namespace
@@ -199,17 +144,18 @@ Check sky_check() {
       .id = "sky",
       .summary = "No eye can see the void through a wall, floor or ceiling",
       .explanation =
-          "Eyes stand all over the reachable floor and look in every direction. Each ray must "
-          "meet the front of an opaque, drawn face, and no further than `slack` beyond the "
-          "collision rock. A second search aims past the level's own edges, and finds the slits "
-          "and pinholes that a fan of rays steps over.\n\n"
-          "All the rays through one hole make one finding, which says whether a face is missing "
-          "or flipped. Findings are ranked by how much of the floor sees them.\n\n"
-          "Glass and cut-outs hide nothing. Sky that is meant needs a part with the role "
-          "`opening`, an `[[opening]]` box in snag.toml or, outdoors, `--open-sky`, with which "
-          "only the void below the horizon counts. The far edge of the ground, out of a player's "
-          "reach, is then at most a warning. A door with nothing behind it seals; one that leads "
-          "to a room is looked through.",
+          "Eyes stand all over the floor that the level is played on. Cracks, flipped faces, faces "
+          "that are missing from a surface and holes in the ground are errors, indoors and out. "
+          "Each is one finding, with its place and size, and they are ranked by how much of the "
+          "floor sees them.\n\n"
+          "A level is sealed if it is a plan, says `sealed = true`, or has no outdoors. There, "
+          "every ray must meet the front of an opaque, drawn face, no further than `slack` beyond "
+          "the collision. Glass and cut-outs hide nothing, and sky that is meant needs a part "
+          "with the role `opening`, or an `[[opening]]` box in snag.toml. A door with nothing "
+          "behind it seals; one that leads to a room is looked through.\n\n"
+          "In any other level, or with `--open-sky`, sky is meant over outdoor floor, through "
+          "doors and windows, and between trees, rails, planks and islands. The edge of the "
+          "world is one warning, and so is a window on to nothing.",
       .sample_noun = "ray",
       .settings = {{"eye_heights",
                     {0.9, 1.6},

@@ -22,7 +22,7 @@ bool leaves_the_shell(const Survey& survey, const Ray& ray, const Hit& rock, dou
       survey.sight().first_hit({ray.at(rock.distance_m - slack_m), ray.direction}, is_structure);
   if (next && !next->shows()) return true;
   const Vec3 beyond = rock.position - rock.normal * slack_m;
-  return !survey.level().open_sky && !survey.drawn().nearest(rock.position, 0.5) &&
+  return !survey.drawn().nearest(rock.position, 0.5) &&
          !survey.drawn().first_shown({beyond, -up, std::max(0.0, beyond.y - ray.origin.y) + 3});
 }
 
@@ -63,10 +63,8 @@ std::vector<FanMiss> cast_fan(const Survey& survey, const FanSpec& spec) {
       if (!rock.empty()) rocks = rock.first_shown(origins, directions[d]);
       for (size_t i = 0; i < origins.count; ++i) {
         if (faces[i] - slack_m < rocks[i]) continue;
-        const bool met_a_face = std::isfinite(faces[i]);
-        if (met_a_face || points_at_void(survey.level(), directions[d]))
-          misses.push_back({static_cast<uint32_t>((first + i) / heights), d,
-                            static_cast<uint16_t>((first + i) % heights), met_a_face});
+        misses.push_back({static_cast<uint32_t>((first + i) / heights), d,
+                          static_cast<uint16_t>((first + i) % heights), std::isfinite(faces[i])});
       }
     }
   });

@@ -10,8 +10,6 @@
 
 #include <atomic>
 
-#include "harness/sight/edges.hpp"
-
 namespace snag {
 namespace {
 
@@ -30,8 +28,7 @@ class EdgeSearch {
  public:
   EdgeSearch(const Survey& survey, const EyeRange& range, const FreeEdge& edge, double from_share,
              double to_share, double resolution_m, std::vector<Leak>& leaks)
-      : survey_(survey),
-        sight_(survey.sight()),
+      : sight_(survey.sight()),
         ground_(survey.ground()),
         range_(range),
         edge_(edge),
@@ -58,7 +55,6 @@ class EdgeSearch {
       for (const Slide& slide : slides_) trace_back(slide);
       if (leaks_found_ == 0) look({.headings = 72, .growth = 1.25});
       look_from_close_by();
-      for (const Slide& slide : slides_) look_along(slide);
       if (leaks_found_ == 0) look_from_spots();
     }
     return rays_;
@@ -89,36 +85,20 @@ class EdgeSearch {
       sweep(*eye + glm::cross(along_, normals_[0]) * (i == 0 ? 0.04 : -0.04));
   }
 
-  /// Calls `look` with the floor on a lattice round the edge, until a leak is found.
-  template <typename Look>
-  void for_each_stand(double reach_m, double pitch_m, const Look& look) {
-    const int reach = ceil_to_int(reach_m / pitch_m);
+  /// A hole through a thick floor or ceiling shows only from nearly straight over or under it.
+  void look_from_close_by() {
+    constexpr double pitch_m = 0.1;
+    constexpr int reach = 4;
     for (int z = -reach; z <= reach; ++z) {
       for (int x = -reach; x <= reach && leaks_found_ == 0; ++x) {
         const Vec2 place = on_ground(point(length_m_ / 2)) + Vec2(x, z) * pitch_m;
-        for (const Ground::Storey& storey : ground_.over(place))
-          look(Stand{at_height(place, storey.floor_y), storey.headroom_m});
+        for (const Ground::Storey& storey : ground_.over(place)) {
+          const bool is_underfoot = storey.floor_y > from_.y - 0.5;
+          sweep(Stand{at_height(place, storey.floor_y), storey.headroom_m}.eye(
+              is_underfoot ? range_.standing_m : range_.crouching_m));
+        }
       }
     }
-  }
-
-  /// A hole through a thick floor or ceiling shows only from nearly straight over or under it.
-  void look_from_close_by() {
-    for_each_stand(0.4, 0.1, [&](const Stand& stand) {
-      const bool is_underfoot = stand.position.y > from_.y - 0.5;
-      sweep(stand.eye(is_underfoot ? range_.standing_m : range_.crouching_m));
-    });
-  }
-
-  /// A level slit shows from wherever its plane is at the height of an eye, as on another storey.
-  void look_along(const Slide& slide) {
-    if (is_steep(slide.normal)) return;
-    for_each_stand(12, 0.25, [&](const Stand& stand) {
-      const double height_m =
-          glm::dot(slide.ray.origin - stand.position, slide.normal) / slide.normal.y;
-      if (height_m >= range_.crouching_m && height_m <= range_.standing_m)
-        sweep(stand.eye(height_m));
-    });
   }
 
   /// Some gaps show only at a grazing angle, from a patch of floor that rings pass by.
@@ -139,9 +119,7 @@ class EdgeSearch {
     return sight_.first_shown(ray);
   }
 
-  bool gets_out(const Ray& ray) {
-    return points_at_void(survey_.level(), ray.direction) && !cast(ray);
-  }
+  bool gets_out(const Ray& ray) { return !cast(ray); }
 
   /// The way off the edge's faces as `eye` sees them; none unless the edge is their outline.
   [[nodiscard]] std::optional<Vec3> free_side(const Vec3& eye) const {
@@ -218,8 +196,6 @@ class EdgeSearch {
     const auto ray_past = [&](double along_m, double times) {
       return Ray{eye, glm::normalize(point(along_m) + offset * times - eye)};
     };
-    if (!points_at_void(survey_.level(), ray_past(start_m, 1).direction))
-      return start_m + longest_stride_m;
     double open_m = start_m;
     double stride_m = 4 * beside_m_;
     for (bool growing = true; stride_m > beside_m_ && open_m < length_m_;) {
@@ -231,13 +207,11 @@ class EdgeSearch {
     }
     const int pieces = std::max(1, ceil_to_int((open_m - start_m) / leak_every_m));
     for (int i = 0; i < pieces; ++i) {
-      const auto at = [&](double share) {
-        return std::lerp(start_m, open_m, (i + share) / pieces);
-      };
+      const double along_m = std::lerp(start_m, open_m, (i + 0.5) / pieces);
       // A second ray further from the edge tells a gap from a slip through an exact seam.
-      const Ray ray = ray_past(at(0.5), 2);
-      if (!gets_out(ray) || !gets_out(ray_past(at(0.5), 1))) continue;
-      leaks_.push_back({ray, Leak::Rim{point(at(0)), point(at(1)), edge_.face->part}});
+      const Ray ray = ray_past(along_m, 2);
+      if (!gets_out(ray) || !gets_out(ray_past(along_m, 1))) continue;
+      leaks_.push_back({ray, &edge_, point(along_m)});
       ++leaks_found_;
     }
     return open_m;
@@ -270,8 +244,7 @@ class EdgeSearch {
           return glm::dot(other.normal, hit.normal) > 0.999 &&
                  glm::distance(other.ray.origin, ray.origin) < 1;
         };
-        if (points_at_void(survey_.level(), ray.direction) && std::ranges::none_of(slides_, same))
-          slides_.push_back({ray, hit.normal});
+        if (std::ranges::none_of(slides_, same)) slides_.push_back({ray, hit.normal});
         return;
       }
       if (next->distance_m > deepest_slit_m) return;
@@ -288,7 +261,7 @@ class EdgeSearch {
     if (const auto screen = sight_.first_hiding(back)) back.length = screen->distance_m;
     const auto eye = eye_along(ground_, back, range_);
     if (!eye || !gets_out({*eye, line.direction})) return false;
-    leaks_.push_back({{*eye, line.direction}});
+    leaks_.push_back({{*eye, line.direction}, &edge_, line.origin});
     ++leaks_found_;
     return true;
   }
@@ -310,7 +283,6 @@ class EdgeSearch {
     }
   }
 
-  const Survey& survey_;
   const RayScene& sight_;
   const Ground& ground_;
   const EyeRange& range_;
@@ -331,9 +303,9 @@ class EdgeSearch {
 
 }  // namespace
 
-GapSearch search_for_gaps(const Survey& survey, const EyeRange& range) {
+GapSearch search_for_gaps(const Survey& survey, const std::vector<FreeEdge>& edges,
+                          const EyeRange& range) {
   constexpr int most_stretches = 64;
-  const auto edges = find_free_edges(survey.sight());
   const double resolution = resolution_m(survey);
   std::atomic<uint64_t> rays = 0;
   auto leaks = parallel_gather<Leak>(edges.size(), [&](size_t i, std::vector<Leak>& out) {

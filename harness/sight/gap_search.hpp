@@ -11,6 +11,7 @@ struct GapSearch {
 
 /// Finds leaks far thinner than any fan would, by aiming past the level's own edges.
 /// docs/sky.md describes the method and what it can miss.
-[[nodiscard]] GapSearch search_for_gaps(const Survey& survey, const EyeRange& range);
+[[nodiscard]] GapSearch search_for_gaps(const Survey& survey, const std::vector<FreeEdge>& edges,
+                                        const EyeRange& range);
 
 }  // namespace snag

@@ -1,28 +1,20 @@
 #pragma once
 
-#include "harness/sight/crossing.hpp"
+// Every place where a level is not whole. docs/sky.md describes the method and what it can miss.
+
+#include "harness/sight/fan.hpp"
+#include "harness/sight/horizon.hpp"
 
 namespace snag {
 
-struct Hole {
-  Vec3 position{0};
-  Box bounds;
-  double width_m = 0;
-  double length_m = 0;
-  bool thin = false;
-  bool flipped = false;
-  bool past_rock = false;  ///< Rock stands in it.
-  bool shows_void = false;
-  std::vector<const Part*> parts;  ///< Flipped ones first, then those round it.
-  Ray sight_line;                  ///< From an eye, through it.
-  double floor_share = 0;          ///< Of the spots that see through it.
+struct HoleSearch {
+  std::vector<Hole> holes;  ///< The most widely seen first.
+  std::optional<WorldsEdge> worlds_edge;
+  uint64_t samples = 0;  ///< The fan's rays, or out of doors the edges that were looked beside.
+  uint64_t aimed_rays = 0;
 };
 
-/// Gathers leaks into one hole each, and measures them. The most widely seen comes first.
-[[nodiscard]] std::vector<Hole> find_holes(const Survey& survey, const std::vector<Leak>& leaks);
-
-/// The hole that these crossings, and these stretches of its rim, belong to.
-[[nodiscard]] Hole measure_hole(const Survey& survey, const std::vector<Crossing>& crossings,
-                                const std::vector<Leak::Rim>& rims);
+/// Without `aimed`, the fan works alone.
+[[nodiscard]] HoleSearch find_holes(const Survey& survey, const FanSpec& fan, bool aimed);
 
 }  // namespace snag

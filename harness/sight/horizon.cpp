@@ -1,27 +1,58 @@
 #include "harness/sight/horizon.hpp"
 
 namespace snag {
+namespace {
 
+/// The last ground under an escaping ray, on the way out from its eye.
 std::optional<WorldsEdge> edge_passed_by(const Survey& survey, const Ray& ray) {
-  constexpr int strides = 32;
-  constexpr double near_m = 5;
-  const RayScene& sight = survey.sight();
-  const double across = glm::length(on_ground(ray.direction));
-  if (across < 1e-3 || sight.first_hit(ray)) return std::nullopt;
-  const Ray track{at_height(on_ground(ray.origin), sight.bounds().max.y + 1),
-                  at_height(on_ground(ray.direction) / across, 0)};
-  const auto top_at = [&](double along_m) { return sight.first_hit({track.at(along_m), -up}); };
-  const double stride_m = sight.bounds().grown(2).exit_m(track) / strides;
-  double edge_m = stride_m * strides;
-  while (edge_m > stride_m / 2 && !top_at(edge_m)) edge_m -= stride_m;
-  for (int halves = 2; halves <= 256; halves *= 2)
-    edge_m += top_at(edge_m + stride_m / halves) ? stride_m / halves : 0;
-  const auto last = top_at(edge_m);
-  if (!last || last->position.y > ray.at(edge_m / across).y + 0.05) return std::nullopt;
-  WorldsEdge edge{*last, edge_m < near_m};
-  for (int i = 0; i * 0.2 < near_m && !edge.within_reach; ++i)
-    edge.within_reach = !survey.ground().over(on_ground(track.at(edge_m - i * 0.2))).empty();
-  return edge;
+  constexpr double near_m = 1.5;
+  const Ray track{ray.origin, glm::normalize(without(ray.direction, up))};
+  const double slope = ray.direction.y / glm::length(on_ground(ray.direction));
+  const auto ground_at = [&](double along_m) {
+    return survey.drawn().first_hit({track.at(along_m) + up * (slope * along_m), -up});
+  };
+  auto last = ground_at(0);
+  double edge_m = 0;
+  double stride_m = 0.25;
+  for (bool growing = true; last && stride_m > 0.01; stride_m *= growing ? 1.5 : 0.5) {
+    const auto next = ground_at(edge_m + stride_m);
+    growing = growing && next;
+    if (!next) continue;
+    last = next;
+    edge_m += stride_m;
+  }
+  if (!last) return std::nullopt;
+  const Vec3& place = last->position;
+  return WorldsEdge{
+      *last, ray,
+      survey.ground().nearest(on_ground(place), near_m, place.y - 1, place.y + 1).has_value()};
+}
+
+}  // namespace
+
+std::optional<WorldsEdge> find_worlds_edge(const Survey& survey, const KnownHoles& known,
+                                           const EyeRange& range) {
+  constexpr size_t most_spots = 2000;
+  constexpr int headings = 16;
+  const auto& spots = survey.ground().spots;
+  const size_t stride = spots.size() / most_spots + 1;
+  // Less than two degrees below the horizon, the end of the ground passes for the horizon itself.
+  for (const double dip : {radians(45), radians(20), radians(8), radians(2)}) {
+    const auto edges = parallel_gather<WorldsEdge>(spots.size() / stride, [&](size_t i, auto& out) {
+      for (int h = 0; h < headings; ++h) {
+        const Ray ray{
+            spots[i * stride].eye(range.standing_m),
+            at_height(heading(2 * pi * (h + 0.37) / headings) * std::cos(dip), -std::sin(dip))};
+        if (survey.drawn().first_hit(ray) || !escapes(survey, ray) || known.let_through(ray))
+          continue;
+        if (const auto edge = edge_passed_by(survey, ray)) return out.push_back(*edge);
+      }
+    });
+    if (edges.empty()) continue;
+    const auto near = std::ranges::find(edges, true, &WorldsEdge::within_reach);
+    return near != edges.end() ? *near : edges.front();
+  }
+  return std::nullopt;
 }
 
 }  // namespace snag

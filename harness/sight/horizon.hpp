@@ -1,17 +1,20 @@
 #pragma once
 
-// Outdoors, ground that ends is told apart from ground that has a hole in it.
+// All ground ends somewhere.
 
-#include "harness/sight/leak.hpp"
+#include "harness/sight/hole.hpp"
 
 namespace snag {
 
 struct WorldsEdge {
   Hit last_ground;
+  Ray sight_line;
   bool within_reach;  ///< A player can walk up to it.
 };
 
-/// Where an escaping ray passes over the outermost ground; none if it went under or through.
-[[nodiscard]] std::optional<WorldsEdge> edge_passed_by(const Survey& survey, const Ray& ray);
+/// Where the void shows furthest below the horizon, other than through one of `known`.
+[[nodiscard]] std::optional<WorldsEdge> find_worlds_edge(const Survey& survey,
+                                                         const KnownHoles& known,
+                                                         const EyeRange& range);
 
 }  // namespace snag

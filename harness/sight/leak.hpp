@@ -1,31 +1,22 @@
 #pragma once
 
+#include "harness/sight/seams.hpp"
 #include "harness/walk/survey.hpp"
 
 namespace snag {
 
 /// A line of sight from an eye out of the level.
 struct Leak {
-  /// A stretch of an edge that has the void right beside it.
-  struct Rim {
-    Vec3 from;
-    Vec3 to;
-    const Part* part;
-  };
-
   Ray ray;
-  std::optional<Rim> rim;
+  /// The edge whose sweep found it, and about where the ray passes that. Null for the fan's.
+  const FreeEdge* edge = nullptr;
+  Vec3 passing{0};
   /// Set where the ray does meet a drawn face, but only after passing rock at this distance.
   std::optional<double> rock_m;
 };
 
-/// Whether a ray that meets nothing would show the void, rather than sky that is meant.
-inline bool points_at_void(const Level& level, const Vec3& direction) {
-  return !level.open_sky || direction.y < -1e-3;
-}
-
 inline bool escapes(const Survey& survey, const Ray& ray) {
-  return points_at_void(survey.level(), ray.direction) && !survey.sight().first_shown(ray);
+  return !survey.sight().first_shown(ray);
 }
 
 /// The least distance that single-precision rays can be trusted to tell apart in this level.

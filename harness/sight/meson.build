@@ -2,7 +2,21 @@ sight = declare_dependency(
   dependencies: walk,
   link_with: static_library(
     'sight',
-    files('crossing.cpp', 'edges.cpp', 'fan.cpp', 'gap_search.cpp', 'holes.cpp', 'horizon.cpp', 'measure_hole.cpp', 'missing_floor.cpp'),
+    files(
+      'fan.cpp',
+      'flipped.cpp',
+      'gap_search.cpp',
+      'hole.cpp',
+      'holes.cpp',
+      'horizon.cpp',
+      'judge.cpp',
+      'leaks.cpp',
+      'openings.cpp',
+      'outline.cpp',
+      'seams.cpp',
+      'throat.cpp',
+      'witness.cpp',
+    ),
     dependencies: walk,
   ),
 )

@@ -1,4 +1,3 @@
-#include "harness/sight/edges.hpp"
 #include "harness/sight/plain_loop.hpp"
 #include "harness/testing/planting.hpp"
 #include "harness/testing/test.hpp"
@@ -20,7 +19,7 @@ TEST(Fan, GivesThePlainLoopsVerdictOnEveryRay) {
 
 TEST(FreeEdges, ARoomHasNoneABlockTwelveAndAHoleItsRim) {
   const auto count = [](const Level& level) {
-    return find_free_edges(Survey(level).sight()).size();
+    return find_seams(Survey(level).sight(), 1e-4).free_edges.size();
   };
   Level level = box_room();
   EXPECT_EQ(count(level), 0U);

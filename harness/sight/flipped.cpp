@@ -1,0 +1,138 @@
+#include "harness/sight/flipped.hpp"
+
+#include "harness/sight/witness.hpp"
+
+namespace snag {
+namespace {
+
+constexpr size_t most_tried = 12;
+/// A smaller patch is a leaf or a bolt's head, and nobody would notice which way it faces.
+constexpr double least_patch_m2 = 0.01;
+
+/// Points on the largest faces of a patch, and on a few spread through it.
+std::vector<std::pair<const Face*, Vec3>> points_on(std::vector<const Face*> faces) {
+  std::ranges::stable_sort(faces, std::greater{}, [](const Face* face) {
+    return std::round(face->triangle().area() * 1e6);
+  });
+  std::vector<std::pair<const Face*, Vec3>> points;
+  for (size_t i = 0; i < faces.size();
+       i += i < most_tried / 2 ? 1 : faces.size() / most_tried + 1) {
+    const Triangle triangle = faces[i]->triangle();
+    points.emplace_back(faces[i], triangle.centre());
+    for (int corner = 0; corner < 3 && faces.size() < 3; ++corner)
+      points.emplace_back(faces[i], glm::mix(triangle.centre(), triangle[corner], 0.7));
+  }
+  return points;
+}
+
+/// One patch, which may be the wrong way round.
+class Suspect {
+ public:
+  Suspect(const Survey& survey, const Patch& patch, const std::vector<const Face*>& faces,
+          const EyeRange& range)
+      : survey_(survey),
+        patch_(patch),
+        points_(points_on(faces)),
+        range_(range),
+        clear_m_(4 * resolution_m(survey)) {}
+
+  [[nodiscard]] std::optional<Ray> line_through() const {
+    const auto line = seen_from(-1);
+    if (!line) return std::nullopt;
+    // A sheet with a place on both of its sides was put there so, such as a ledge seen from below.
+    return patch_.contrary || is_inside_out() || (!faces_outdoors() && !seen_from(1))
+               ? line
+               : std::nullopt;
+  }
+
+ private:
+  /// A line from an eye to the front (1) or the back (-1), with nothing before it. Where the back
+  /// lies on the front of another face, that is what the eye sees.
+  [[nodiscard]] std::optional<Ray> seen_from(double side) const {
+    std::optional<Ray> line;
+    for (const auto& [face, at] : points_) {
+      const Vec3 point = at;
+      const Vec3 normal = face->triangle().normal() * side;
+      if (side < 0 && !has_air_before(point, normal)) continue;
+      for_each_eye_before(survey_, point, normal, range_, [&](const Vec3& eye) {
+        const Ray ray = ray_between(eye, point);
+        const double slack_m = clear_m_ / -glm::dot(ray.direction, normal);
+        if (survey_.sight().first_hit({eye, ray.direction, ray.length - slack_m}) ||
+            (side < 0 && survey_.sight().first_shown({eye, ray.direction, ray.length + slack_m})))
+          return false;
+        line = {eye, ray.direction};
+        return true;
+      });
+      if (line) break;
+    }
+    return line;
+  }
+
+  /// Behind most faces is the solid or the void, where a ray meets the back of another, or nothing.
+  [[nodiscard]] bool has_air_before(const Vec3& point, const Vec3& normal) const {
+    const Vec3 across = perpendicular(normal);
+    const Vec3 over = glm::cross(normal, across);
+    return std::ranges::any_of(
+        std::array{normal, normal - over, normal + over, normal + across * 3.0,
+                   normal - across * 3.0, normal - over * 3.0, normal + over * 3.0},
+        [&](const Vec3& way) {
+          const auto hit =
+              survey_.sight().first_hit({point + normal * clear_m_, glm::normalize(way)});
+          return hit ? hit->shows() : normal.y > 0.5 && !survey_.is_sealed();
+        });
+  }
+
+  /// A block whose fronts all look in, as a room's do; but a room has the player inside it.
+  [[nodiscard]] bool is_inside_out() const {
+    return patch_.closed && patch_.volume_m3 < 0 && !seen_from(1);
+  }
+
+  [[nodiscard]] bool faces_outdoors() const {
+    return std::ranges::any_of(points_, [&](const auto& point) {
+      const Vec3 normal = point.first->triangle().normal();
+      const Vec3 before = point.second + normal * clear_m_;
+      return !survey_.sight().first_hit({before, normal, 0.05}) &&
+             survey_.space().beyond(before, normal) == Place::outdoors;
+    });
+  }
+
+  const Survey& survey_;
+  const Patch& patch_;
+  std::vector<std::pair<const Face*, Vec3>> points_;
+  const EyeRange& range_;
+  double clear_m_;
+};
+
+}  // namespace
+
+Hole flipped_hole(const Survey& survey, const std::vector<const Face*>& faces,
+                  const Ray& sight_line) {
+  Hole hole{.kind = Hole::Kind::flipped,
+            .reach_m = 0.002,
+            .sight_line = sight_line,
+            .shows_void = escapes(survey, sight_line)};
+  for (const Face* face : faces) {
+    hole.span.push_back(face->triangle());
+    if (std::ranges::count(hole.parts, face->part) == 0) hole.parts.push_back(face->part);
+  }
+  measure_span(hole);
+  return hole;
+}
+
+std::vector<Hole> find_flipped(const Survey& survey, const Seams& seams, const EyeRange& range) {
+  const auto faces = survey.sight().faces();
+  std::vector<std::vector<const Face*>> members(seams.patches.size());
+  for (size_t i = 0; i < faces.size(); ++i) {
+    const Patch& patch = seams.patches[seams.patch_of[i]];
+    if (!faces[i].two_sided && patch.area_m2 >= least_patch_m2 &&
+        !(patch.closed && patch.volume_m3 >= 0))
+      members[seams.patch_of[i]].push_back(&faces[i]);
+  }
+  return parallel_gather<Hole>(members.size(), [&](size_t p, std::vector<Hole>& out) {
+    if (members[p].empty()) return;
+    if (const auto line = Suspect(survey, seams.patches[p], members[p], range).line_through())
+      out.push_back(flipped_hole(survey, members[p], *line));
+  });
+}
+
+}  // namespace snag

@@ -1,0 +1,247 @@
+#include "harness/sight/hole.hpp"
+
+#include <numeric>
+
+#include "harness/core/groups.hpp"
+
+namespace snag {
+namespace {
+
+struct Rectangle {
+  double width_m;
+  double length_m;
+};
+
+double extent_m(const std::vector<Triangle>& triangles, const Vec3& axis) {
+  double low = infinity;
+  double high = -infinity;
+  for (const Triangle& triangle : triangles) {
+    for (const Vec3& corner : triangle.corners) {
+      low = std::min(low, glm::dot(corner, axis));
+      high = std::max(high, glm::dot(corner, axis));
+    }
+  }
+  return high - low;
+}
+
+double distance_m(const Ray& ray, const Triangle& triangle) {
+  const double far_m = std::min(
+      ray.length, glm::distance(ray.origin, triangle[0]) + glm::length(triangle.bounds().size()));
+  const Vec3 normal = triangle.area_vector();
+  const double crossing_m =
+      glm::dot(triangle[0] - ray.origin, normal) / glm::dot(ray.direction, normal);
+  if (crossing_m >= 0 && crossing_m <= far_m) {
+    const Vec3 weights = triangle.weights(ray.at(crossing_m));
+    if (std::min({weights.x, weights.y, weights.z}) >= 0) return 0;
+  }
+  double least_m = infinity;
+  for (int i = 0; i < 3; ++i) {
+    const auto [on_ray, on_edge] =
+        closest_between(ray.origin, ray.at(far_m), triangle[i], triangle[i + 1]);
+    least_m = std::min(least_m, glm::distance(on_ray, on_edge));
+  }
+  return least_m;
+}
+
+bool passes(const Ray& ray, const Box& box) {
+  const Vec3 towards = box.centre() - ray.origin;
+  const Vec3 off =
+      towards - ray.direction * std::clamp(glm::dot(towards, ray.direction), 0.0, ray.length);
+  return 4 * glm::dot(off, off) <= glm::dot(box.size(), box.size());
+}
+
+bool come_within(const Hole& a, const Hole& b, double reach_m) {
+  for (const Triangle& one : a.span) {
+    const Box near = one.bounds().grown(reach_m);
+    for (const Triangle& other : b.span) {
+      if (!near.overlaps(other.bounds())) continue;
+      const auto [on_one, on_other] = closest_between(one, other);
+      if (glm::distance(on_one, on_other) <= reach_m) return true;
+    }
+  }
+  return false;
+}
+
+/// Whether all of `small` is within `reach_m` of `large`.
+bool lies_in(const Hole& small, const Hole& large, double reach_m) {
+  const auto is_near = [&](const Vec3& point) {
+    return std::ranges::any_of(large.span, [&](const Triangle& triangle) {
+      return glm::distance(triangle.closest_to(point), point) <= reach_m;
+    });
+  };
+  return std::ranges::all_of(small.span, [&](const Triangle& triangle) {
+    return std::ranges::all_of(triangle.corners, is_near);
+  });
+}
+
+/// The two faces of a wall that one hole goes through are at most this far apart.
+constexpr double thickest_wall_m = 0.8;
+
+bool are_one(const Hole& a, const Hole& b) {
+  using enum Hole::Kind;
+  if (a.kind == crack && b.kind == crack) return come_within(a, b, a.reach_m + b.reach_m);
+  // A crack that only ends at a hole is a fault of its own.
+  if (a.kind == crack || b.kind == crack) {
+    const auto& [thin, wide] = a.kind == crack ? std::tie(a, b) : std::tie(b, a);
+    return lies_in(thin, wide, 2 * thin.reach_m + wide.reach_m);
+  }
+  if ((a.kind == flipped) != (b.kind == flipped)) return false;
+  if (come_within(a, b, a.reach_m + b.reach_m)) return true;
+  const Vec3 normal = a.span[0].normal();
+  const double apart_m = std::abs(glm::dot(b.position - a.position, normal));
+  return std::abs(glm::dot(normal, b.span[0].normal())) > 0.99 && apart_m < thickest_wall_m &&
+         (lies_in(a, b, 1.05 * apart_m + 0.02) || lies_in(b, a, 1.05 * apart_m + 0.02));
+}
+
+/// A crack of several pieces is as wide as most of its length, and as long as it reaches.
+void measure_crack(Hole& whole, std::vector<const Hole*> pieces) {
+  std::ranges::stable_sort(pieces, {}, &Hole::width_m);
+  double left_m = 0;
+  for (const Hole* piece : pieces) left_m += piece->length_m / 2;
+  whole.width_m = (*std::ranges::find_if(pieces, [&](const Hole* piece) {
+                    return (left_m -= piece->length_m) <= 0;
+                  }))->width_m;
+  // The odd offset settles which side of a ring is nearest its middle.
+  const Vec3 middle = whole.bounds().centre() + Vec3(7e-4, 3e-4, 1e-4);
+  double nearest_m = infinity;
+  for (const Hole* piece : pieces) {
+    const Vec3& from = piece->span[0][0];
+    const Vec3& to = piece->span[0][1];
+    whole.length_m = std::max(whole.length_m, extent_m(whole.span, glm::normalize(to - from)));
+    const Vec3 point = closest_on_segment(from, to, middle);
+    if (glm::distance(point, middle) >= nearest_m) continue;
+    nearest_m = glm::distance(point, middle);
+    whole.position = point;
+  }
+}
+
+Hole join(std::vector<const Hole*> pieces) {
+  const auto is_crack = [](const Hole* piece) { return piece->kind == Hole::Kind::crack; };
+  if (!std::ranges::all_of(pieces, is_crack)) std::erase_if(pieces, is_crack);
+  std::ranges::stable_sort(pieces, std::greater{}, [](const Hole* piece) {
+    return std::round(piece->width_m * piece->length_m * 1e6);
+  });
+  Hole whole = *pieces[0];
+  for (const Hole* piece : std::span(pieces).subspan(1)) {
+    whole.span.insert(whole.span.end(), piece->span.begin(), piece->span.end());
+    for (const Part* part : piece->parts) {
+      if (std::ranges::count(whole.parts, part) == 0) whole.parts.push_back(part);
+    }
+    if (piece->shows_void && !whole.shows_void) whole.sight_line = piece->sight_line;
+    whole.shows_void = whole.shows_void || piece->shows_void;
+    whole.may_be_meant = whole.may_be_meant && piece->may_be_meant;
+  }
+  if (pieces.size() > 1) is_crack(&whole) ? measure_crack(whole, pieces) : measure_span(whole);
+  return whole;
+}
+
+}  // namespace
+
+Box Hole::bounds() const {
+  Box box;
+  for (const Triangle& triangle : span) box.add(triangle.bounds());
+  return box;
+}
+
+std::vector<Triangle> span_of(const std::vector<Vec3>& outline) {
+  if (outline.size() == 3) return {{{outline[0], outline[1], outline[2]}}};
+  const Vec3 middle = std::accumulate(outline.begin(), outline.end(), Vec3(0)) /
+                      static_cast<double>(outline.size());
+  std::vector<Triangle> span;
+  for (size_t i = 0; i < outline.size(); ++i) {
+    const Triangle triangle{{outline[i], outline[(i + 1) % outline.size()], middle}};
+    if (triangle.has_area()) span.push_back(triangle);
+  }
+  return span;
+}
+
+Hole crack_between(const Vec3& from, const Vec3& to, const Vec3& depth, double width_m) {
+  constexpr double margin_m = 0.01;
+  return {.kind = Hole::Kind::crack,
+          .span = {{{from, to, to + depth}}, {{from, to + depth, from + depth}}},
+          .reach_m = width_m + margin_m,
+          .position = (from + to) / 2.0,
+          .width_m = width_m,
+          .length_m = std::max(width_m, glm::distance(from, to))};
+}
+
+void measure_span(Hole& hole) {
+  constexpr size_t most_tried = 24;
+  std::vector<Triangle> largest = hole.span;
+  std::ranges::stable_sort(largest, std::greater{},
+                           [](const Triangle& triangle) { return triangle.area(); });
+  largest.resize(std::min(largest.size(), most_tried));
+  // The normal is that of the plane in which most of it lies, counting both ways round.
+  const auto area_along = [&](const Vec3& normal) {
+    double sum = 0;
+    for (const Triangle& triangle : hole.span)
+      sum += std::abs(glm::dot(triangle.area_vector(), normal));
+    return sum;
+  };
+  const Vec3 normal = std::ranges::max(largest, {}, [&](const Triangle& t) {
+                        return area_along(t.normal());
+                      }).normal();
+  // Every side of a triangle gives a rectangle of the same area, so the shortest way round decides.
+  Rectangle best{infinity, infinity};
+  for (const Triangle& triangle : largest) {
+    for (int i = 0; i < 3; ++i) {
+      const Vec3 side = without(triangle[i + 1] - triangle[i], normal);
+      if (glm::length(side) < 1e-6) continue;
+      const double along_m = extent_m(hole.span, glm::normalize(side));
+      const double across_m = extent_m(hole.span, glm::normalize(glm::cross(normal, side)));
+      if (along_m + across_m < best.width_m + best.length_m)
+        best = {std::min(along_m, across_m), std::max(along_m, across_m)};
+    }
+  }
+  hole.width_m = best.width_m;
+  hole.length_m = best.length_m;
+  Vec3 sum{0};
+  double area_m2 = 0;
+  for (const Triangle& triangle : hole.span) {
+    sum += triangle.centre() * triangle.area();
+    area_m2 += triangle.area();
+  }
+  hole.position = sum / area_m2;
+}
+
+void KnownHoles::add(Hole hole) {
+  bounds_.push_back(hole.bounds().grown(hole.reach_m));
+  holes_.push_back(std::move(hole));
+}
+
+void KnownHoles::add(std::vector<Hole> holes) {
+  for (Hole& hole : holes) add(std::move(hole));
+}
+
+bool KnownHoles::let_through(const Ray& ray, const Hole* but) const {
+  for (size_t i = 0; i < holes_.size(); ++i) {
+    const Hole& hole = holes_[i];
+    const auto is_passed = [&](const Triangle& triangle) {
+      return distance_m(ray, triangle) <= hole.reach_m;
+    };
+    if (&hole != but && passes(ray, bounds_[i]) && std::ranges::any_of(hole.span, is_passed))
+      return true;
+  }
+  return false;
+}
+
+std::vector<Hole> KnownHoles::joined() const {
+  Groups groups(holes_.size());
+  for (size_t a = 0; a < holes_.size(); ++a) {
+    const Box near = bounds_[a].grown(thickest_wall_m);
+    for (size_t b = 0; b < a; ++b) {
+      if (near.overlaps(bounds_[b]) && groups.root(a) != groups.root(b) &&
+          are_one(holes_[a], holes_[b]))
+        groups.join(a, b);
+    }
+  }
+  std::vector<Hole> holes;
+  for (const Group& group : groups.all()) {
+    std::vector<const Hole*> pieces;
+    for (const size_t i : group) pieces.push_back(&holes_[i]);
+    holes.push_back(join(pieces));
+  }
+  return holes;
+}
+
+}  // namespace snag

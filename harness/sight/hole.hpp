@@ -1,0 +1,65 @@
+#pragma once
+
+#include "harness/sight/leak.hpp"
+
+namespace snag {
+
+/// Anything up to a spread hand is a crack; what is wider is a hole.
+inline constexpr double widest_crack_m = 0.25;
+
+/// Somewhere that the level's surface is not whole, or one flat piece of such a place.
+struct Hole {
+  enum class Kind {
+    crack,
+    missing,  ///< The faces round it end in open edges, or its collision still stands.
+    gap,      ///< Between blocks that are whole themselves.
+    flipped,
+    glazed,  ///< Faces fill it, but they are see-through.
+  };
+
+  Kind kind = Kind::missing;
+  std::vector<Triangle> span;  ///< What would close it; for a crack, what runs along its middle.
+  double reach_m = 0;          ///< From `span` to the sides of the hole, and a little more.
+  Vec3 position{0};
+  double width_m = 0;
+  double length_m = 0;
+  std::vector<const Part*> parts;      ///< The one at fault first, then those round it.
+  const Material* material = nullptr;  ///< Of a glazed one.
+  Ray sight_line;                      ///< From an eye, through it.
+  bool shows_void = true;
+  bool past_rock = false;     ///< Rock stands in it.
+  bool may_be_meant = false;  ///< As a window on to nothing may be.
+  double floor_share = 0;     ///< Of the spots that see through it.
+
+  [[nodiscard]] Box bounds() const;
+};
+
+/// The triangles that fan out from the middle of an outline.
+[[nodiscard]] std::vector<Triangle> span_of(const std::vector<Vec3>& outline);
+
+/// A crack from `from` to `to` on the side of the eye, which goes on through by `depth`.
+[[nodiscard]] Hole crack_between(const Vec3& from, const Vec3& to, const Vec3& depth,
+                                 double width_m);
+
+/// Gives a hole that is no crack the place and size of the snuggest rectangle round its span.
+void measure_span(Hole& hole);
+
+/// Holes that are known already, to which rays can be matched.
+class KnownHoles {
+ public:
+  void add(Hole hole);
+  void add(std::vector<Hole> holes);
+  [[nodiscard]] const std::vector<Hole>& all() const { return holes_; }
+
+  /// Whether `ray`, within its length, passes through one of them other than `but`.
+  [[nodiscard]] bool let_through(const Ray& ray, const Hole* but = nullptr) const;
+
+  /// One hole for each set of pieces that touch, measured whole.
+  [[nodiscard]] std::vector<Hole> joined() const;
+
+ private:
+  std::vector<Hole> holes_;
+  std::vector<Box> bounds_;
+};
+
+}  // namespace snag

@@ -1,0 +1,254 @@
+#include "harness/sight/judge.hpp"
+
+#include <set>
+
+#include "harness/sight/witness.hpp"
+
+namespace snag {
+namespace {
+
+/// More open roof than this is a courtyard.
+constexpr double largest_lost_tile_m2 = 30;
+/// The widest panel or slab that a kit has. A wider gap is the shape of the level.
+constexpr double widest_module_m = 10.5;
+/// A wider gap between blocks out of doors is a joint that was meant to be seen.
+constexpr double widest_outdoor_crack_m = 0.11;
+
+/// The see-through face that fills an opening, if one does.
+const Face* pane_in(const Survey& survey, const Vec3& point, const Vec3& way) {
+  constexpr double deepest_m = 0.5;
+  const Ray ray{point - way * 0.02, way, deepest_m};
+  const auto drawn = survey.drawn().first_hit(ray);
+  if (!drawn || drawn->face->material->alpha == Alpha::opaque) return nullptr;
+  return survey.sight().first_hit({ray.origin, way, drawn->distance_m + 1e-3}) ? nullptr
+                                                                               : drawn->face;
+}
+
+/// One side of one opening, as an eye before it would have it.
+class Case {
+ public:
+  Case(const Survey& survey, const Seams& seams, const Opening& opening, const Vec3& normal)
+      : survey_(survey),
+        seams_(seams),
+        opening_(opening),
+        hole_(opening.hole),
+        normal_(normal),
+        beyond_(survey.space().beyond(hole_.position - normal * thickness_m(), -normal)) {}
+
+  /// The least that an eye must see through it for it to be a fault; none if it is meant.
+  [[nodiscard]] std::optional<View> fault_at() {
+    if (beyond_ == Place::room) return opening_.torn && opening_.triangle ? wrong : meant;
+    const bool is_glazed = pane_in(survey_, hole_.position, -normal_) != nullptr;
+    if (survey_.is_sealed())
+      return !is_glazed && opening_.torn && tear_at() == wrong ? wrong : View::sky;
+    if (is_glazed) return window();
+    if (hole_.kind == Hole::Kind::crack && is_between_slats()) return meant;
+    return opening_.torn ? tear_at() : gap_at();
+  }
+
+  [[nodiscard]] bool may_be_meant() const { return may_be_meant_; }
+
+ private:
+  static constexpr std::optional<View> meant = std::nullopt;
+  static constexpr std::optional<View> wrong = View::inside;
+
+  [[nodiscard]] Place before() const { return survey_.space().beyond(hole_.position, normal_); }
+  [[nodiscard]] bool is_overhead() const { return normal_.y < -0.5; }
+  [[nodiscard]] bool is_underfoot() const { return normal_.y > 0.5; }
+
+  /// How far a crack goes on between two faces.
+  [[nodiscard]] double thickness_m() const {
+    constexpr double stride_m = 0.05;
+    constexpr int most_strides = 50;
+    if (hole_.kind != Hole::Kind::crack || opening_.torn) return 0;
+    int strides = 1;
+    const auto meets = [&](const Vec3& way) {
+      return survey_.sight().first_hit(
+          {hole_.position - normal_ * (strides * stride_m), way, 2 * hole_.reach_m});
+    };
+    while (strides < most_strides && meets(opening_.across) && meets(-opening_.across)) ++strides;
+    return strides * stride_m;
+  }
+
+  /// Planks, rails and louvres: a side is narrow, and past it is another such gap.
+  [[nodiscard]] bool is_between_slats() const {
+    constexpr double widest_slat_m = 0.6;
+    const RayScene& sight = survey_.sight();
+    const auto is_open_at = [&](double aside_m, double side) {
+      const Vec3 point = hole_.position + opening_.across * (side * aside_m);
+      return !sight.first_hit({point + normal_ * 0.05, -normal_, 0.15});
+    };
+    const double stride_m = std::max(hole_.width_m / 2, 0.002);
+    return std::ranges::any_of(std::array{1.0, -1.0}, [&](double side) {
+      // Past this slat there must be a gap, and past that another slat.
+      int changes = 0;
+      bool open = true;
+      for (int i = 1; i * stride_m < widest_slat_m + 2 * hole_.width_m && changes < 3; ++i) {
+        if (is_open_at(i * stride_m, side) != open) {
+          open = !open;
+          ++changes;
+        }
+      }
+      return changes == 3;
+    });
+  }
+
+  /// A window is meant, unless there is nothing outside it to look at.
+  [[nodiscard]] std::optional<View> window() {
+    may_be_meant_ = true;
+    const bool on_to_nothing = opening_.closed && hole_.kind != Hole::Kind::crack &&
+                               is_steep(normal_) && beyond_ == Place::nothing &&
+                               before() == Place::room;
+    return on_to_nothing ? std::optional(View::abyss) : meant;
+  }
+
+  /// Where faces end in open edges.
+  [[nodiscard]] std::optional<View> tear_at() const {
+    const bool into_solid = beyond_ == Place::solid;
+    if (hole_.kind == Hole::Kind::crack) return View::sky;
+    if (opening_.triangle) return wrong;
+    if (!opening_.closed)  // A notch, in a wall or in the edge of the ground.
+      return is_steep(normal_) && beyond_ != Place::outdoors && hole_.width_m < widest_module_m
+                 ? std::optional(View::abyss)
+                 : meant;
+    if (is_overhead())
+      return opening_.inset && hole_.width_m * hole_.length_m < largest_lost_tile_m2
+                 ? std::optional(View::sky)
+                 : meant;
+    if (beyond_ == Place::outdoors) return meant;  // A doorway, or a stairwell.
+    return into_solid && opening_.inset ? wrong : View::sky;
+  }
+
+  /// Between blocks that are whole, in a level that has an outdoors.
+  [[nodiscard]] std::optional<View> gap_at() {
+    const auto is_loose = [](const Face* side) { return !is_structure(*side); };
+    if (hole_.kind == Hole::Kind::crack) {
+      if (std::ranges::any_of(opening_.sides, is_loose) || hole_.length_m < 5 * hole_.width_m)
+        return meant;
+      if (before() == Place::room) return View::sky;
+      return beyond_ == Place::nothing && hole_.width_m < widest_outdoor_crack_m
+                 ? std::optional(View::abyss)
+                 : meant;
+    }
+    if (beyond_ != Place::nothing || is_overhead() || hole_.width_m > widest_module_m) return meant;
+    if (is_underfoot())
+      return opening_.closed && !is_modelled() && hole_.length_m < widest_module_m
+                 ? std::optional(View::abyss)
+                 : meant;
+    return can_be_walked_through() ? std::optional(View::abyss) : window();
+  }
+
+  /// All its sides are of one surface, so somebody cut it there.
+  [[nodiscard]] bool is_modelled() const {
+    std::set<uint32_t> patches;
+    for (const Face* side : opening_.sides)
+      patches.insert(seams_.patch_of[side - survey_.sight().faces().data()]);
+    return patches.size() == 1;
+  }
+
+  /// It comes down to a floor, and its sides are walls that an eye cannot see over.
+  [[nodiscard]] bool can_be_walked_through() const {
+    const Player& player = survey_.level().player;
+    const Box box = hole_.bounds();
+    const auto stand =
+        survey_.ground().nearest(on_ground(hole_.position + normal_ * 0.5), 0.5,
+                                 box.min.y - player.step_m, box.min.y + player.step_m);
+    const auto is_wall = [&](double side) {
+      const Vec3 middle = at_height(on_ground(hole_.position), stand->eye(player.height_m).y);
+      const Ray along{middle - normal_ * 0.01, perpendicular(normal_) * side, widest_module_m};
+      return survey_.sight().first_hit(along, is_structure).has_value();
+    };
+    return stand && is_wall(1) && is_wall(-1);
+  }
+
+  const Survey& survey_;
+  const Seams& seams_;
+  const Opening& opening_;
+  const Hole& hole_;
+  Vec3 normal_;
+  Place beyond_;
+  bool may_be_meant_ = false;
+};
+
+/// Every lip of a hole finds that hole again.
+std::vector<Opening> without_repeats(std::vector<Opening> openings) {
+  const auto key = [](const Opening& opening) {
+    const Hole& hole = opening.hole;
+    const glm::ivec3 place(glm::floor(hole.position * 100.0 + 0.37));
+    return std::array{place.x, place.y, place.z, round_to_int(hole.length_m * 20),
+                      round_to_int(2 * glm::dot(opening.normal, Vec3(1, 2, 4)))};
+  };
+  std::ranges::stable_sort(openings, {}, [&](const Opening& opening) {
+    return std::tuple(key(opening), !opening.torn, !opening.inset);
+  });
+  const auto repeats = std::ranges::unique(openings, {}, key);
+  openings.erase(repeats.begin(), repeats.end());
+  return openings;
+}
+
+}  // namespace
+
+std::vector<Hole> faults_among(const Survey& survey, const Seams& seams,
+                               std::vector<Opening> openings, const EyeRange& range,
+                               const KnownHoles& known) {
+  struct Suspect {
+    Hole hole;
+    Vec3 normal;
+    View least;
+  };
+  const auto see = [&](Suspect& suspect, const Hole& as, const KnownHoles* others) {
+    const auto sighting = find_sighting(survey, as, suspect.normal, range,
+                                        std::max(suspect.least, View::sky), others);
+    if (!sighting || sighting->view < suspect.least) return false;
+    suspect.hole.sight_line = sighting->line;
+    suspect.hole.shows_void = sighting->view >= View::sky;
+    return true;
+  };
+  openings = without_repeats(std::move(openings));
+  auto suspects = parallel_gather<Suspect>(openings.size(), [&](size_t i, auto& out) {
+    const Opening& opening = openings[i];
+    for (const Vec3& normal : {opening.normal, -opening.normal}) {
+      Case one(survey, seams, opening, normal);
+      if (const auto least = one.fault_at()) {
+        Suspect suspect{opening.hole, normal, *least};
+        suspect.hole.may_be_meant = one.may_be_meant();
+        if (see(suspect, suspect.hole, &known)) return out.push_back(std::move(suspect));
+      }
+      // From behind, one-sided faces are not there to have a hole in; blocks have edges on that
+      // side too, which only a sealed level does not look from.
+      if (opening.torn ? !opening.sides[0]->two_sided : !survey.is_sealed()) return;
+    }
+  });
+
+  KnownHoles others = known;
+  for (const Suspect& suspect : suspects) others.add(suspect.hole);
+  return parallel_gather<Hole>(suspects.size(), [&](size_t i, std::vector<Hole>& out) {
+    if (!see(suspects[i], others.all()[known.all().size() + i], &others)) return;
+    note_what_fills(survey, suspects[i].hole);
+    out.push_back(std::move(suspects[i].hole));
+  });
+}
+
+void note_what_fills(const Survey& survey, Hole& hole) {
+  constexpr double slack_m = 0.3;
+  if (hole.kind == Hole::Kind::flipped) return;
+  const Ray& line = hole.sight_line;
+  const Vec3 normal = hole.span[0].normal();
+  const double crossing_m =
+      hole.kind == Hole::Kind::crack
+          ? glm::dot(hole.position - line.origin, line.direction)
+          : glm::dot(hole.span[0][0] - line.origin, normal) / glm::dot(line.direction, normal);
+  if (const Face* pane = pane_in(survey, line.at(crossing_m), line.direction);
+      pane != nullptr && hole.kind != Hole::Kind::crack) {
+    hole.kind = Hole::Kind::glazed;
+    hole.material = pane->material;
+    std::erase(hole.parts, pane->part);
+    hole.parts.insert(hole.parts.begin(), pane->part);
+  } else if (hole.kind != Hole::Kind::crack) {
+    hole.past_rock = survey.bare_rock()
+                         .first_shown({line.at(crossing_m - slack_m), line.direction, 2 * slack_m})
+                         .has_value();
+  }
+}
+
+}  // namespace snag

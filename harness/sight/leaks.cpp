@@ -1,0 +1,137 @@
+#include "harness/sight/leaks.hpp"
+
+#include <set>
+
+#include "harness/sight/flipped.hpp"
+#include "harness/sight/judge.hpp"
+#include "harness/sight/throat.hpp"
+
+namespace snag {
+namespace {
+
+void drop_explained(std::vector<Leak>& leaks, const KnownHoles& known) {
+  leaks = parallel_gather<Leak>(leaks.size(), [&](size_t i, std::vector<Leak>& out) {
+    if (!known.let_through(leaks[i].ray)) out.push_back(leaks[i]);
+  });
+}
+
+/// Tracing a leak costs a thousand rays, so most are matched to a hole that is traced already. The
+/// batches are fixed, which keeps the result the same at any number of threads.
+void trace_each(std::vector<Leak>& leaks, KnownHoles& known,
+                const std::function<std::optional<Hole>(const Leak&)>& trace) {
+  constexpr size_t batch = 8;
+  for (size_t next = 0; next < leaks.size();) {
+    std::vector<const Leak*> unmatched;
+    for (; next < leaks.size() && unmatched.size() < batch; ++next) {
+      if (!known.let_through(leaks[next].ray)) unmatched.push_back(&leaks[next]);
+    }
+    known.add(parallel_gather<Hole>(unmatched.size(), [&](size_t i, std::vector<Hole>& out) {
+      if (auto hole = trace(*unmatched[i])) out.push_back(std::move(*hole));
+    }));
+  }
+  drop_explained(leaks, known);
+}
+
+std::optional<Pinch> pinch_at_its_edge(const Survey& survey, const Leak& leak) {
+  if (leak.edge == nullptr) return std::nullopt;
+  return find_pinch(survey, leak.ray, glm::dot(leak.passing - leak.ray.origin, leak.ray.direction));
+}
+
+/// A gap between two things in a room is no way out of it, though a hole may show through it.
+bool leads_out(const Survey& survey, const Pinch& pinch) {
+  return survey.space().beyond(pinch.outer_end, pinch.through) != Place::room;
+}
+
+/// How far along a ray the level's own space ends.
+double exit_m(const Survey& survey, const Ray& ray) {
+  const double end_m = std::min(survey.sight().bounds().exit_m(ray), 1000.0) + 1;
+  const EyeRange body{0.1, survey.level().player.height_m};
+  const auto last = eye_along(survey.ground(), {ray.at(end_m), -ray.direction, end_m}, body);
+  double inside_m = last ? glm::distance(*last, ray.origin) : 0;
+  const auto is_out = [&](double along_m) {
+    return survey.space().at(ray.at(along_m)) != Place::room;
+  };
+  double stride_m = 0.2;
+  for (; inside_m + stride_m < end_m && !is_out(inside_m + stride_m); stride_m *= 1.3)
+    inside_m += stride_m;
+  for (; stride_m > 0.02; stride_m /= 2)
+    inside_m += is_out(inside_m + stride_m / 2) ? 0 : stride_m / 2;
+  return inside_m;
+}
+
+/// The last resort: a square across the ray, as wide as the faces round it leave.
+Hole rough_hole(const Survey& survey, const Ray& ray, const Vec3& point, const Vec3& normal) {
+  constexpr double least_m = 0.05;
+  constexpr double most_m = 2;
+  const auto nearest = survey.sight().nearest(point, most_m);
+  const double half_m = std::max(least_m, nearest ? nearest->distance_m : most_m);
+  const Vec3 one = perpendicular(normal) * half_m;
+  const Vec3 other = glm::cross(normal, one);
+  Hole hole{.kind = Hole::Kind::gap,
+            .span = span_of({point + one + other, point - one + other, point - one - other,
+                             point + one - other}),
+            .reach_m = 0.15,
+            .sight_line = ray};
+  if (nearest) hole.parts = {nearest->face->part};
+  measure_span(hole);
+  return hole;
+}
+
+Hole hole_where_it_leaves(const Survey& survey, const Feeler& feeler, const Leak& leak) {
+  constexpr double near_m = 0.4;
+  const Ray& ray = leak.ray;
+  const double out_m = leak.rock_m ? *leak.rock_m : exit_m(survey, ray);
+  const Ray there{ray.at(std::max(0.0, out_m - near_m)), ray.direction, 2 * near_m};
+  const auto back = survey.sight().first_hit(ray, is_structure);
+  if (back && !back->shows() && back->distance_m < out_m + 0.05)
+    return flipped_hole(survey, {back->face}, ray);
+  if (!leak.rock_m) {
+    auto pinch = find_pinch(survey, ray, out_m);
+    if (!pinch) pinch = pinch_at_its_edge(survey, leak);
+    if (pinch) return pinch->hole;
+  }
+  // Where glass or collision stands in the hole, its plane is known.
+  auto filling = survey.drawn().first_shown(there);
+  if (!filling) filling = survey.bare_rock().first_shown(there);
+  std::optional<Opening> opening;
+  if (filling)
+    opening =
+        opening_round(feeler, filling->position, filling->normal, perpendicular(filling->normal));
+  Hole hole = opening ? opening->hole
+                      : rough_hole(survey, ray, filling ? filling->position : ray.at(out_m),
+                                   filling ? filling->normal : ray.direction);
+  hole.sight_line = ray;
+  hole.shows_void = !leak.rock_m;
+  note_what_fills(survey, hole);
+  return hole;
+}
+
+}  // namespace
+
+void explain_leaks(const Survey& survey, const Seams& seams, const Feeler& feeler,
+                   std::vector<Leak> leaks, const EyeRange& range, KnownHoles& known) {
+  drop_explained(leaks, known);
+  std::set<const FreeEdge*> passed;
+  for (const Leak& leak : leaks) {
+    if (leak.edge != nullptr) passed.insert(leak.edge);
+  }
+  const std::vector edges(passed.begin(), passed.end());
+  auto gaps = parallel_gather<Opening>(edges.size(), [&](size_t i, std::vector<Opening>& out) {
+    for (Opening& opening : openings_beside(survey, *edges[i], feeler)) {
+      if (opening.hole.kind != Hole::Kind::crack) out.push_back(std::move(opening));
+    }
+  });
+  known.add(faults_among(survey, seams, std::move(gaps), range, known));
+
+  // The sweeps' leaks come first: each hangs on its own edge alone, where the fan's are thinned.
+  std::ranges::stable_partition(leaks, [](const Leak& leak) { return leak.edge != nullptr; });
+  trace_each(leaks, known, [&](const Leak& leak) -> std::optional<Hole> {
+    auto pinch = pinch_at_its_edge(survey, leak);
+    if (!pinch || !leads_out(survey, *pinch)) return std::nullopt;
+    return std::move(pinch->hole);
+  });
+  trace_each(leaks, known,
+             [&](const Leak& leak) { return hole_where_it_leaves(survey, feeler, leak); });
+}
+
+}  // namespace snag

@@ -1,0 +1,33 @@
+#pragma once
+
+// The openings that a level's own edges bound, whether they are faults, windows or nothing at all.
+
+#include "harness/sight/hole.hpp"
+#include "harness/sight/outline.hpp"
+
+namespace snag {
+
+struct Opening {
+  Hole hole;    ///< With no line of sight yet.
+  Vec3 normal;  ///< Out of the front of the surface round it.
+  std::vector<const Face*> sides;
+  bool torn = false;   ///< It was found from an open edge, not from the corner of a block.
+  bool closed = true;  ///< It has sides all round; a notch has not.
+  bool inset = true;   ///< A surface lies round it in its plane; round the end of a tube none does.
+  bool triangle = false;  ///< Nobody builds a door or a window so.
+  Vec3 across{0};         ///< For a crack: from one side to the other.
+};
+
+/// What the rims bound.
+[[nodiscard]] std::vector<Opening> torn_openings(const Survey& survey, const Seams& seams,
+                                                 const Feeler& feeler);
+
+/// What a convex edge borders, in the planes of its two faces.
+[[nodiscard]] std::vector<Opening> openings_beside(const Survey& survey, const FreeEdge& edge,
+                                                   const Feeler& feeler);
+
+/// The opening round a point, in the plane with this normal; none if it is no hole or notch.
+[[nodiscard]] std::optional<Opening> opening_round(const Feeler& feeler, const Vec3& point,
+                                                   const Vec3& normal, const Vec3& along);
+
+}  // namespace snag

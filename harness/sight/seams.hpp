@@ -1,0 +1,52 @@
+#pragma once
+
+// How a level's faces join. Parts play no part in it, so merging or splitting meshes changes
+// nothing.
+
+#include "harness/rays/ray_scene.hpp"
+
+namespace snag {
+
+/// An edge that can have the void beside it: an open one, or a convex one between two faces.
+struct FreeEdge {
+  const Face* face;
+  const Face* other;  ///< Null for an open edge.
+  uint8_t corner;     ///< The edge runs from this corner of `face` to the next.
+  uint8_t other_corner;
+};
+
+/// A stretch of an edge that no other face's edge runs back along, even at a T-junction. Rims run
+/// as their faces wind, so together they make closed loops.
+struct Rim {
+  const Face* face;
+  Vec3 from;
+  Vec3 to;
+  uint32_t from_id;  ///< The same for all rims that meet at a point.
+  uint32_t to_id;
+};
+
+/// Faces that join edge to edge, and agree on which side is the front.
+struct Patch {
+  double area_m2 = 0;
+  double volume_m3 = 0;  ///< Negative where its fronts look inward; of use only if it is closed.
+  bool closed = true;
+  /// It meets a larger patch that looks the other way.
+  bool contrary = false;
+};
+
+struct Seams {
+  std::vector<FreeEdge> free_edges;  ///< Of structure and doors, in the scene's order.
+  std::vector<Rim> rims;
+  std::vector<Patch> patches;
+  /// For each of the scene's faces. One that is no part of the level's fabric has an empty patch.
+  std::vector<uint32_t> patch_of;
+};
+
+/// Structure and doors, and what is a prop only by guess and would be structure if it were merged.
+/// Cut-outs, whose true edges are in their pictures, are none of it.
+[[nodiscard]] bool is_fabric(const Face& face);
+
+/// Corners within `weld_m` of each other, or of an edge, are taken to meet.
+[[nodiscard]] Seams find_seams(const RayScene& scene, double weld_m);
+
+}  // namespace snag

@@ -1,0 +1,35 @@
+#pragma once
+
+// An opening that no eye can see through is no fault.
+
+#include "harness/sight/hole.hpp"
+
+namespace snag {
+
+/// What an eye would see along a ray, from the least wrong to the most.
+enum class View {
+  front,   ///< As it should.
+  inside,  ///< The back of a face: it looks into something, or out through its other side.
+  sky,     ///< Nothing, above the horizon.
+  abyss,   ///< Nothing, below it.
+};
+
+[[nodiscard]] View view_along(const Survey& survey, const Ray& ray);
+
+/// Offers each eye that may see `point` from the side of `normal`, until `look` returns true.
+void for_each_eye_before(const Survey& survey, const Vec3& point, const Vec3& normal,
+                         const EyeRange& range, const std::function<bool(const Vec3&)>& look);
+
+struct Sighting {
+  Ray line;
+  View view;
+};
+
+/// The line of sight through a hole, from the side of `normal`, that shows the most wrong, or the
+/// first that shows `enough`. It passes through none of `others` on the way.
+[[nodiscard]] std::optional<Sighting> find_sighting(const Survey& survey, const Hole& hole,
+                                                    const Vec3& normal, const EyeRange& range,
+                                                    View enough,
+                                                    const KnownHoles* others = nullptr);
+
+}  // namespace snag
