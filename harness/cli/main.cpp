@@ -172,7 +172,8 @@ void add_run_commands(CLI::App& app, Arguments& args) {
                             [&] { return check_command(args.paths(), args.run, args.flag); });
   check
       .add_option("PATH", args.words,
-                  "Plans (*.plan.toml), levels (.glb, .gltf, .obj) or folders of them")
+                  fmt::format("Plans (*.plan.toml), levels ({}) or folders of them",
+                              fmt::join(level_extensions(), ", ")))
       ->required();
   add_batch_flags(check, args.run);
   check.add_flag("--markers", args.run.markers,

@@ -3,15 +3,16 @@
 #include <set>
 
 #include "harness/core/text.hpp"
+#include "harness/importers/cameras_and_lights.hpp"
 #include "harness/importers/characters.hpp"
 #include "harness/importers/conventions.hpp"
 #include "harness/importers/hull.hpp"
+#include "harness/importers/precision.hpp"
+#include "harness/importers/readers.hpp"
 #include "harness/importers/textures.hpp"
 
 namespace snag {
 namespace {
-
-constexpr double widest_level_m = 1e7;
 
 /// What a node is, and what it hands down to its children.
 struct Standing {
@@ -47,34 +48,10 @@ Box transformed(const Mat4& matrix, const Box& box) {
   return result;
 }
 
-/// The middle of most of the level, to the nearest 16 m, so that a level near the origin stays put.
-Vec3 origin_of(const SceneGraph& graph, const Mat4& metres_from_file) {
-  std::array<std::vector<double>, 3> centres;
-  for (const SceneNode& node : graph.nodes) {
-    if (!node.mesh || node.mesh->positions.empty()) continue;
-    const Mat4 own = node.instances.empty() ? Mat4(1) : node.instances[node.instances.size() / 2];
-    const Vec3 point = snag::transformed(metres_from_file * node.file_from_node * own,
-                                         node.mesh->bounds().centre());
-    for (int axis = 0; axis < 3; ++axis) centres[axis].push_back(point[axis]);
-  }
-  Vec3 origin{0};
-  for (int axis = 0; axis < 3 && !centres[0].empty(); ++axis) {
-    if (!std::ranges::all_of(centres[axis],
-                             [](double value) { return std::abs(value) < 1e3 * widest_level_m; }))
-      throw InputError("a position is not a finite number, or is absurdly large");
-    std::ranges::sort(centres[axis]);
-    origin[axis] = 16 * std::round(centres[axis][centres[axis].size() / 2] / 16);
-  }
-  return origin;
-}
-
-/// How far storing `value` as a float may have moved it; nothing if it is a round number, or has
-/// more digits than a float.
-double float_rounding(double value) {
-  const auto single = static_cast<float>(value);
-  const bool is_single = single == value || std::stod(fmt::format("{}", single)) == value ||
-                         fmt::format("{:.9g}", single) == fmt::format("{:.15g}", value);
-  return is_single && std::remainder(value, 0.0625) != 0 ? std::abs(value) * 0x1p-24 : 0;
+Player scaled(Player player, double metres_per_unit) {
+  for (double* length : {&player.radius_m, &player.height_m, &player.step_m})
+    *length *= metres_per_unit;
+  return player;
 }
 
 /// Refuses a level that is too large before any instance is placed.
@@ -98,13 +75,19 @@ void check_size(const SceneGraph& graph) {
 
 class Assembler {
  public:
-  Assembler(SceneGraph graph, const Path& path, const ImportOptions& options)
+  Assembler(SceneGraph graph, const Path& path, const Reader& reader, const ImportOptions& options)
       : nodes_(graph.nodes), level_(std::move(graph.level)), options_(options) {
     check_size(graph);
     level_.file = path.string();
-    level_.space = {options.metres_per_unit.value_or(1), options.z_up.value_or(false)};
+    level_.space = {options.metres_per_unit.value_or(reader.metres_per_unit.value_or(1)),
+                    options.z_up.value_or(reader.z_up.value_or(false))};
     level_.space.origin_m = origin_of(graph, level_.space.level_from_file());
     level_.rounding_m = graph.vertex_rounding * level_.space.metres_per_unit;
+    if (graph.player) level_.player = scaled(*graph.player, level_.space.metres_per_unit);
+    for (Feature& feature : level_.features) {
+      feature.position = snag::transformed(level_.space.level_from_file(), feature.position);
+      feature.bounds = transformed(level_.space.level_from_file(), feature.bounds);
+    }
     for (const Material& material : level_.materials)
       material_roles_.emplace_back(pattern_role(material.name), tool_role(material.name));
     has_children_.resize(nodes_.size());
@@ -117,7 +100,7 @@ class Assembler {
     for (size_t i = 0; i < nodes_.size(); ++i) add_node(i);
     if (!level_.start) level_.start = player_foot_;
     settle_alpha(level_);
-    note_rounding();
+    note_placing_rounding(nodes_, level_);
     for (const auto& [place, names] : places_) {
       if (names.size() >= 4)
         level_.warnings.push_back(
@@ -125,7 +108,7 @@ class Assembler {
                         "under --headless; export with a display",
                         names.size(), names[0]));
     }
-    even_out_lights();
+    even_out_lights(level_);
     return std::move(level_);
   }
 
@@ -213,7 +196,7 @@ class Assembler {
       if (node.mesh) part.name += "/shape";
       add_part(as_collider(part), *node.collider, level_from_node);
     }
-    add_camera_and_light(node, level_from_node);
+    add_camera_and_light(node, level_from_node, level_);
   }
 
   void leave_out(const SceneNode& node, const Standing& standing, const std::string& why,
@@ -224,7 +207,7 @@ class Assembler {
       level_.omit("cameras and lights", why, node.camera || node.light ? 1 : 0);
       return;
     }
-    add_camera_and_light(node, level_from_node);
+    add_camera_and_light(node, level_from_node, level_);
     if (standing.of_the_player && node.collider && !player_foot_)
       player_foot_ = foot_of(transformed(level_from_node, node.collider->bounds()));
   }
@@ -302,80 +285,9 @@ class Assembler {
     if (const int uses = ++name_uses_[part.name]; uses > 1) part.name += "#" + std::to_string(uses);
     part.mesh = mesh;
     part.mesh.transform(level_from_mesh);
-    for (const glm::vec3& position : part.mesh.positions) {
-      if (!(std::abs(position.x) + std::abs(position.y) + std::abs(position.z) < widest_level_m))
-        throw InputError(fmt::format(
-            "a position in '{}' is not a finite number, or is absurdly large", part.name));
-    }
-    if (part.role == Role::structure) {
-      const Box own = mesh.bounds();
-      const double stretch = glm::length(Vec3(level_from_mesh[0]));
-      if (const double far = glm::length(own.centre());
-          far * stretch > 100 && far > glm::length(own.size())) {
-        for (const glm::vec3& position : mesh.positions) {
-          for (int axis = 0; axis < 3; ++axis)
-            level_.rounding_m =
-                std::max(level_.rounding_m, stretch * float_rounding(position[axis]));
-          if (level_.rounding_m > far * stretch * 0x1p-26) break;
-        }
-      }
-    }
+    check_positions(part);
+    if (part.role == Role::structure) note_vertex_rounding(mesh, level_from_mesh, level_);
     level_.parts.push_back(std::move(part));
-  }
-
-  /// Pieces placed one by one, far from the origin, in single precision, cannot meet exactly.
-  void note_rounding() {
-    std::map<std::optional<size_t>, std::vector<double>> siblings;
-    for (const SceneNode& node : nodes_) {
-      const Vec3 own = Vec3(node.file_from_node[3]);
-      if (node.parent && nodes_[*node.parent].file_from_node != Mat4(1)) continue;
-      if (glm::length(own) * level_.space.metres_per_unit > 100)
-        siblings[node.parent].push_back(
-            std::max({float_rounding(own.x), float_rounding(own.y), float_rounding(own.z)}));
-    }
-    for (auto& [parent, roundings] : siblings) {
-      std::ranges::sort(roundings);
-      if (roundings.size() > 2)
-        level_.rounding_m = std::max(
-            level_.rounding_m, roundings[roundings.size() / 2] * level_.space.metres_per_unit);
-    }
-    if (level_.rounding_m > 3e-4)
-      level_.warnings.push_back(fmt::format(
-          "the file rounds positions by up to {}, so gaps under {} are taken for rounding",
-          length_text(level_.rounding_m), length_text(3 * level_.rounding_m)));
-  }
-
-  void add_camera_and_light(const SceneNode& node, const Mat4& level_from_node) {
-    const Vec3 position = level_from_node[3];
-    const Vec3 forward = -glm::normalize(Vec3(level_from_node[2]));
-    if (!std::isfinite(glm::length(position + forward))) {
-      level_.omit("cameras and lights", "they point nowhere", node.camera || node.light ? 1 : 0);
-      return;
-    }
-    if (auto camera = node.camera) {
-      camera->caption = node.name;
-      camera->position = position;
-      camera->forward = forward;
-      camera->top = glm::normalize(Vec3(level_from_node[1]));
-      if (camera->half_height_m) *camera->half_height_m *= level_.space.metres_per_unit;
-      level_.cameras.push_back(*camera);
-    }
-    if (auto light = node.light) {
-      light->position = position;
-      if (light->direction) light->direction = forward;
-      level_.lights.push_back(*light);
-    }
-  }
-
-  /// Exporters disagree on units of light by a factor of a thousand, so only proportions are kept.
-  void even_out_lights() {
-    std::array<double, 2> brightest{1e-9, 1e-9};
-    for (const Light& light : level_.lights) {
-      double& most = brightest[light.direction ? 1 : 0];
-      most = std::max({most, light.colour.x, light.colour.y, light.colour.z});
-    }
-    for (Light& light : level_.lights)
-      light.colour *= light.direction ? 0.7 / brightest[1] : 5 / brightest[0];
   }
 
   std::vector<SceneNode> nodes_;
@@ -396,19 +308,14 @@ class Assembler {
 
 }  // namespace
 
-bool is_level_file(const Path& path) {
-  const std::string extension = lower_case(path.extension().string());
-  return extension == ".glb" || extension == ".gltf" || extension == ".obj";
-}
-
 Level import_level(const Path& path, const ImportOptions& options) {
-  if (!is_level_file(path))
-    throw InputError({path.string()}, "expected a .plan.toml, .glb, .gltf or .obj file");
+  const Reader* reader = reader_for(path);
+  if (reader == nullptr)
+    throw InputError({path.string()}, fmt::format("expected a .plan.toml, {} file",
+                                                  listed(level_extensions(), "or")));
   const NamedFiles files(options.project.empty() ? path.parent_path() : options.project);
-  const bool is_obj = lower_case(path.extension().string()) == ".obj";
   try {
-    return Assembler(is_obj ? read_obj(path, files) : read_gltf(path, files), path, options)
-        .assemble();
+    return Assembler(reader->read(path, files), path, *reader, options).assemble();
   } catch (const InputError& error) {
     if (std::string_view(error.what()).starts_with(path.string() + ":")) throw;
     throw InputError({path.string()}, error.what());

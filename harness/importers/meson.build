@@ -3,6 +3,7 @@ importers = declare_dependency(
   link_with: static_library(
     'importers',
     files(
+      'cameras_and_lights.cpp',
       'characters.cpp',
       'conventions.cpp',
       'gltf_file.cpp',
@@ -14,8 +15,10 @@ importers = declare_dependency(
       'named_files.cpp',
       'obj_materials.cpp',
       'polygon.cpp',
+      'precision.cpp',
       'read_gltf.cpp',
       'read_obj.cpp',
+      'readers.cpp',
       'textures.cpp',
     ),
     cpp_args: '-DTINYOBJLOADER_USE_DOUBLE',

@@ -41,7 +41,8 @@ struct SceneNode {
 
 struct SceneGraph {
   std::vector<SceneNode> nodes;
-  Level level;                 ///< Its materials, kinds, omissions and warnings.
+  Level level;  ///< Its materials, kinds, omissions and warnings, and features in file space.
+  std::optional<Player> player;  ///< Where the file or its game says; in file units.
   double vertex_rounding = 0;  ///< In file units, where text gives fewer digits than a float holds.
 };
 

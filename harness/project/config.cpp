@@ -43,7 +43,10 @@ void read_level_keys(const Toml& table, std::vector<std::string> other_keys, Con
   if (const auto axis = table.find("up")) config.import.z_up = axis->choice({"y", "z"}) == 1;
   if (const auto start = table.find("start")) config.start = start->vec3();
   read_sky(table, config);
-  if (const auto player = table.find("player")) read_player(*player, config.player);
+  if (const auto player = table.find("player")) {
+    Player unused;  // A mistake is an error at once.
+    read_player(config.player.emplace_back(*player), unused);
+  }
   if (const auto kinds = table.find("kinds")) read_kinds(*kinds, config.kinds);
   if (const auto roles = table.find("roles")) roles->allow(role_names);
   for (const auto& [name, patterns] : table.entries("roles")) {
@@ -78,6 +81,11 @@ std::optional<Path> nearest_settings(const Path& level) {
     }
     if (folder == folder.root_path()) return std::nullopt;
   }
+}
+
+Player player_for(const Config& config, Player player) {
+  for (const Toml& table : config.player) read_player(table, player);
+  return player;
 }
 
 Waiver read_waiver(const Toml& table) {

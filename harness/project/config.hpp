@@ -39,7 +39,7 @@ struct Config {
   std::optional<Vec3> start;
   bool open_sky = false;
   std::optional<bool> sealed;  ///< Absent where snag.toml does not say.
-  Player player;
+  std::vector<Toml> player;    ///< Its `[player]` tables; see player_for.
   Kinds kinds;
   std::vector<Box> openings;
   std::vector<std::pair<std::string, Toml>> shaders;  ///< By pattern of material names.
@@ -59,6 +59,9 @@ struct Config {
 /// Reads the nearest snag.toml at or above `level`, if there is one. Throws InputError.
 [[nodiscard]] Config config_for(const Path& level, const Overrides& overrides = {},
                                 const std::string& variant = "");
+
+/// `player` with each key that the settings give laid over it.
+[[nodiscard]] Player player_for(const Config& config, Player player = {});
 
 [[nodiscard]] Waiver read_waiver(const Toml& table);
 

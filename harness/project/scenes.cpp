@@ -7,6 +7,7 @@
 
 #include "harness/core/text.hpp"
 #include "harness/geometry/shapes.hpp"
+#include "harness/importers/readers.hpp"
 #include "harness/parts/parts.hpp"
 #include "harness/plan/build.hpp"
 #include "harness/project/output.hpp"
@@ -39,9 +40,9 @@ class Search {
       for (const Path& next : std::exchange(waiting_, {})) enter(next);
     }
     if (found_.empty())
-      throw InputError(
-          {folder.string()},
-          "there is no plan (*.plan.toml) or level (.glb, .gltf, .obj) in this folder");
+      throw InputError({folder.string()},
+                       fmt::format("there is no plan (*.plan.toml) or level ({}) in this folder",
+                                   fmt::join(level_extensions(), ", ")));
     std::ranges::sort(found_, {}, &SceneFile::path);
   }
 
@@ -73,7 +74,8 @@ class Search {
         return fs::relative(path, folder).filename() == "..";
       };
       if (!is_above(top_) && !is_above(fs::absolute(path).parent_path())) waiting_.push_back(path);
-    } else if (is_plan_file(path) || is_level_file(path)) {
+    } else if (const Reader* reader = reader_for(path); reader != nullptr || is_plan_file(path)) {
+      if (reader != nullptr && reader->runs_code) return;
       if (!is_output_level(path) && !is_excluded(path)) found_.push_back({path});
     } else if (error && !path.has_extension()) {
       add_unreadable(path, "cannot follow this link: " + error.message());
@@ -161,15 +163,17 @@ bool scene_exists(const Path& path) {
 Level load_level(const SceneFile& scene, const Config& config) {
   if (!scene.unreadable.empty()) throw InputError({scene.path.string()}, scene.unreadable);
   const auto read_model = [&](const Path& model) {
+    if (const Reader* reader = reader_for(model); reader != nullptr && reader->runs_code)
+      throw InputError({model.string()}, "a plan starts no engine; export this model as glTF");
     return import_level(model, {.metres_per_unit = 1, .project = config.root});
   };
   Level level =
       is_plan_file(scene.path)
           ? build_level(read_plan(read_file(scene.path), scene.path, config.kinds, scene.variant),
-                        {config.player, config.root, read_model})
+                        {player_for(config), config.root, read_model})
           : import_level(scene.path, config.import);
   if (!is_plan_file(scene.path)) {
-    level.player = config.player;
+    level.player = player_for(config, level.player);
     level.kinds.declared_by_project = config.kinds.declared_by_project;
     for (const auto& [kind, footing] : config.kinds.footings) {
       if (!Kinds().footings.contains(kind) || Kinds().footings.at(kind) != footing)
@@ -194,9 +198,10 @@ Level load_level(const SceneFile& scene, const Config& config) {
                            .basis = Basis::declared});
   }
   attach_shaders(level, config);
-  if (!is_plan_file(scene.path)) {
+  if (const Reader* reader = reader_for(scene.path)) {
     classify_parts(level);
-    doubt_units(level, config.import.metres_per_unit.has_value(), config.import.z_up.has_value());
+    doubt_units(level, config.import.metres_per_unit || reader->metres_per_unit,
+                config.import.z_up || reader->z_up);
   }
   level.framings.insert(level.framings.end(), config.framings.begin(), config.framings.end());
   return level;

@@ -1,0 +1,33 @@
+#include "harness/importers/readers.hpp"
+
+#include "harness/core/text.hpp"
+
+namespace snag {
+namespace {
+
+const std::vector<Reader>& readers() {
+  static const std::vector<Reader> table{
+      {.extension = ".glb", .read = read_gltf},
+      {.extension = ".gltf", .read = read_gltf},
+      {.extension = ".obj", .read = read_obj},
+  };
+  return table;
+}
+
+}  // namespace
+
+const Reader* reader_for(const Path& path) {
+  const auto found =
+      std::ranges::find(readers(), lower_case(path.extension().string()), &Reader::extension);
+  return found == readers().end() ? nullptr : &*found;
+}
+
+bool is_level_file(const Path& path) { return reader_for(path) != nullptr; }
+
+std::vector<std::string> level_extensions() {
+  std::vector<std::string> extensions;
+  for (const Reader& reader : readers()) extensions.push_back(reader.extension);
+  return extensions;
+}
+
+}  // namespace snag

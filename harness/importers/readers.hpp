@@ -1,0 +1,21 @@
+#pragma once
+
+#include "harness/importers/scene_graph.hpp"
+
+namespace snag {
+
+/// One way in which a level comes in.
+struct Reader {
+  std::string extension;  ///< In lower case, with its dot.
+  SceneGraph (*read)(const Path& path, const NamedFiles& files) = nullptr;
+  /// It starts the project's engine or editor, so a search of a folder does not take such a file.
+  bool runs_code = false;
+  /// What the format itself lays down. Where it does not, metres and Y up are assumed, and doubted.
+  std::optional<double> metres_per_unit;
+  std::optional<bool> z_up;
+};
+
+/// By its extension; null if the file is no level.
+[[nodiscard]] const Reader* reader_for(const Path& path);
+
+}  // namespace snag
