@@ -6,6 +6,7 @@
 #include "harness/check/runner.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/core/text.hpp"
+#include "harness/importers/readers.hpp"
 #include "harness/parts/parts.hpp"
 #include "harness/space/units.hpp"
 #include "reports/phrases.hpp"
@@ -41,9 +42,13 @@ std::string suggestions_for(const Path& file, const Path& folder) {
   ImportOptions options{.project = folder};
   Level level = import_level(file, options);
   std::string text;
-  if (const UnitGuess guess = guess_units(level); guess.z_up || guess.metres_per_unit) {
+  const Reader& reader = *reader_for(file);
+  UnitGuess guess = guess_units(level);
+  if (reader.metres_per_unit) guess.metres_per_unit.reset();
+  if (reader.z_up) guess.z_up = false;
+  if (guess.z_up || guess.metres_per_unit) {
     options.metres_per_unit = guess.metres_per_unit;
-    options.z_up = guess.z_up;
+    if (guess.z_up) options.z_up = true;
     if (guess.metres_per_unit)
       text += fmt::format("scale = {}  # Metres in a unit, guessed from the height of the walls.\n",
                           *guess.metres_per_unit);

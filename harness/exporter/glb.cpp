@@ -6,6 +6,7 @@
 #include <set>
 
 #include "harness/geometry/shapes.hpp"
+#include "harness/importers/readers.hpp"
 #include "harness/level/cover.hpp"
 
 namespace snag {
@@ -113,7 +114,13 @@ class Writer {
   void add_node(const Json& node) { roots_.push_back(append(root_["nodes"], node)); }
 
   std::string finish() {
-    if (const Mat4 file_from_level = glm::inverse(level_.space.level_from_file());
+    // An editor whose own files have Z up, or their own unit, converts a glTF as it imports it.
+    FileSpace space = level_.space;
+    if (const Reader* reader = reader_for(level_.file)) {
+      if (reader->z_up) space.z_up = false;
+      if (reader->metres_per_unit) space.metres_per_unit = 1;
+    }
+    if (const Mat4 file_from_level = glm::inverse(space.level_from_file());
         file_from_level != Mat4(1)) {
       Json matrix;
       for (int i = 0; i < 16; ++i) matrix.push_back(file_from_level[i / 4][i % 4]);

@@ -1,4 +1,4 @@
 exporter = declare_dependency(
-  dependencies: geometry,
+  dependencies: importers,
   link_with: static_library('exporter', files('glb.cpp'), dependencies: [geometry, json]),
 )

@@ -265,8 +265,7 @@ std::string eased_json(Chunks& chunks, File& file, Level& level) {
 
 }  // namespace
 
-File load(const Path& path, const NamedFiles& files, Level& level) {
-  const std::string bytes = read_file(path);
+File load(const std::string& bytes, const Path& path, const NamedFiles& files, Level& level) {
   Chunks chunks = split(bytes);
   File file;
   const std::string json = eased_json(chunks, file, level);

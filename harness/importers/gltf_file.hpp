@@ -14,7 +14,8 @@ struct File {
   int no_view = 0;  ///< The buffer view of accessors that have none, and so are all zeros.
 };
 
-[[nodiscard]] File load(const Path& path, const NamedFiles& files, Level& level);
+[[nodiscard]] File load(const std::string& bytes, const Path& path, const NamedFiles& files,
+                        Level& level);
 
 template <typename T>
 const T& item(const std::vector<T>& items, int index, const char* noun) {

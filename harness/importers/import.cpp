@@ -76,10 +76,15 @@ void check_size(const SceneGraph& graph) {
 class Assembler {
  public:
   Assembler(SceneGraph graph, const Path& path, const Reader& reader, const ImportOptions& options)
-      : nodes_(graph.nodes), level_(std::move(graph.level)), options_(options) {
+      : nodes_(graph.nodes),
+        level_(std::move(graph.level)),
+        options_(options),
+        names_tell_(graph.names_tell),
+        why_hidden_(graph.why_hidden) {
     check_size(graph);
     level_.file = path.string();
-    level_.space = {options.metres_per_unit.value_or(reader.metres_per_unit.value_or(1)),
+    level_.space = {options.metres_per_unit.value_or(
+                        reader.metres_per_unit.value_or(graph.metres_per_unit.value_or(1))),
                     options.z_up.value_or(reader.z_up.value_or(false))};
     level_.space.origin_m = origin_of(graph, level_.space.level_from_file());
     level_.rounding_m = graph.vertex_rounding * level_.space.metres_per_unit;
@@ -147,9 +152,10 @@ class Assembler {
     const SceneNode& node = nodes_[index];
     const Mat4 level_from_node = level_.space.level_from_file() * node.file_from_node;
     const Box box = node.mesh ? transformed(level_from_node, node.mesh->bounds()) : Box();
-    const EngineRule rule = engine_rule(node.name, node.mesh_name);
+    const EngineRule rule = names_tell_ ? engine_rule(node.name, node.mesh_name) : EngineRule();
     const auto own = node.role ? node.role : pattern_role(node.name);
-    const auto usual = usual_role(node.name, box.empty() ? Vec3(0) : box.size());
+    const auto usual =
+        names_tell_ ? usual_role(node.name, box.empty() ? Vec3(0) : box.size()) : std::nullopt;
     Standing standing = standing_of(index, own, rule);
     // A physics body is often the parent of what is drawn, so its name is not handed down.
     if (usual && usual != Role::collision && usual != Role::water && usual != Role::sky)
@@ -187,13 +193,16 @@ class Assembler {
                 standing.declared.has_value());
     if (rule.role == Role::collision && !node.mesh && !node.collider && !has_children_[index])
       level_.omit("physics shapes", "a node named as a collider has no mesh");
-    const bool of_a_door = standing.declared == Role::door || standing.usual == Role::door;
+    const bool of_a_door =
+        standing.declared == Role::door || standing.usual == Role::door || node.kind == "door";
     if (part.role == Role::collision && of_a_door) part.kind = "door";
+    const size_t first_part = level_.parts.size();
     if (node.mesh && part.role != Role::start)
       add_meshes(node, part, level_from_node, own || (is_settled && !part.drawn()), rule.convex);
     if (node.collider) {
       part.kind = of_a_door ? "door" : "";
       if (node.mesh) part.name += "/shape";
+      if (!names_tell_ && first_part < level_.parts.size()) part.owner = first_part;
       add_part(as_collider(part), *node.collider, level_from_node);
     }
     add_camera_and_light(node, level_from_node, level_);
@@ -223,7 +232,7 @@ class Assembler {
   [[nodiscard]] std::pair<Role, Basis> role_by_material(const Part& part, MaterialId id) const {
     const auto& [declared, as_a_tool] = material_roles_[id];
     if (declared) return {*declared, Basis::declared};
-    if (as_a_tool && part.basis != Basis::declared && part.role != Role::prop)
+    if (as_a_tool && names_tell_ && part.basis != Basis::declared && part.role != Role::prop)
       return {*as_a_tool, Basis::convention};
     return {part.role, part.basis};
   }
@@ -250,7 +259,7 @@ class Assembler {
       if (role != part.role && roles.size() > 1) own.name += "/" + level_.materials[material].name;
       // What is hidden still collides, or marks an opening.
       if (node.hidden && (own.drawn() || role == Role::sky)) {
-        level_.omit("meshes", "marked as not visible");
+        level_.omit("meshes", why_hidden_);
         if (!own.collides()) continue;
         own = as_collider(own);
       }
@@ -293,6 +302,8 @@ class Assembler {
   std::vector<SceneNode> nodes_;
   Level level_;
   const ImportOptions& options_;
+  bool names_tell_;
+  std::string why_hidden_;
   /// By a pattern in snag.toml, and as a brush editor's tool.
   std::vector<std::pair<std::optional<Role>, std::optional<Role>>> material_roles_;
   std::vector<Character> characters_ = find_characters(nodes_);

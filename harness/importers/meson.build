@@ -1,8 +1,18 @@
+blender_texts = []
+foreach name : ['glb', 'meshes', 'take']
+  blender_texts += configure_file(
+    input: embedded_template,
+    output: name + '_py.hpp',
+    configuration: {'NAME': name + '_py', 'TEXT': fs.read('blender' / name + '.py')},
+  )
+endforeach
+
 importers = declare_dependency(
   dependencies: geometry,
   link_with: static_library(
     'importers',
     files(
+      'blender/read_blend.cpp',
       'cameras_and_lights.cpp',
       'characters.cpp',
       'conventions.cpp',
@@ -16,11 +26,20 @@ importers = declare_dependency(
       'obj_materials.cpp',
       'polygon.cpp',
       'precision.cpp',
+      'quake/box_tree.cpp',
+      'quake/csg.cpp',
+      'quake/entities.cpp',
+      'quake/map_file.cpp',
+      'quake/read_map.cpp',
+      'quake/solid.cpp',
+      'quake/surfaces.cpp',
+      'quake/triangles.cpp',
       'read_gltf.cpp',
       'read_obj.cpp',
       'readers.cpp',
       'textures.cpp',
     ),
+    blender_texts,
     cpp_args: '-DTINYOBJLOADER_USE_DOUBLE',
     dependencies: [
       geometry,

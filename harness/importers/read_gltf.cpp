@@ -38,8 +38,8 @@ namespace {
 
 class Reader {
  public:
-  Reader(const Path& path, const NamedFiles& files)
-      : file_(load(path, files, graph_.level)),
+  Reader(const std::string& bytes, const Path& path, const NamedFiles& files)
+      : file_(load(bytes, path, files, graph_.level)),
         places_(file_.model.nodes.size()),
         layings_(read_materials(file_, graph_.level)),
         physics_(
@@ -216,7 +216,11 @@ class Reader {
 }  // namespace gltf
 
 SceneGraph read_gltf(const Path& path, const NamedFiles& files) {
-  return gltf::Reader(path, files).read();
+  return read_gltf_bytes(read_file(path), path, files);
+}
+
+SceneGraph read_gltf_bytes(const std::string& bytes, const Path& path, const NamedFiles& files) {
+  return gltf::Reader(bytes, path, files).read();
 }
 
 }  // namespace snag

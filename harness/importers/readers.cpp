@@ -10,6 +10,12 @@ const std::vector<Reader>& readers() {
       {.extension = ".glb", .read = read_gltf},
       {.extension = ".gltf", .read = read_gltf},
       {.extension = ".obj", .read = read_obj},
+      {.extension = ".map",
+       .read = read_map,
+       .metres_per_unit = 1.0 / 32,
+       .z_up = true,
+       .is_one = is_working_map},
+      {.extension = ".blend", .read = read_blend, .runs_code = true, .z_up = true},
   };
   return table;
 }

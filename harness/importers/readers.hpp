@@ -13,6 +13,8 @@ struct Reader {
   /// What the format itself lays down. Where it does not, metres and Y up are assumed, and doubted.
   std::optional<double> metres_per_unit;
   std::optional<bool> z_up;
+  /// Where other files share the extension: whether a search of a folder should take this one.
+  bool (*is_one)(const Path& path) = nullptr;
 };
 
 /// By its extension; null if the file is no level.

@@ -42,11 +42,23 @@ struct SceneNode {
 struct SceneGraph {
   std::vector<SceneNode> nodes;
   Level level;  ///< Its materials, kinds, omissions and warnings, and features in file space.
-  std::optional<Player> player;  ///< Where the file or its game says; in file units.
+  bool names_tell = true;  ///< False where the format says what each thing is, in `earlier_role`.
+  std::string why_hidden = "marked as not visible";
+  std::optional<double> metres_per_unit;  ///< Where the file itself says.
+  std::optional<Player> player;           ///< Where the file or its game says; in file units.
   double vertex_rounding = 0;  ///< In file units, where text gives fewer digits than a float holds.
 };
 
 [[nodiscard]] SceneGraph read_gltf(const Path& path, const NamedFiles& files);
+/// As if the file at `path` held `bytes`.
+[[nodiscard]] SceneGraph read_gltf_bytes(const std::string& bytes, const Path& path,
+                                         const NamedFiles& files);
+[[nodiscard]] SceneGraph read_blend(const Path& path, const NamedFiles& files);
 [[nodiscard]] SceneGraph read_obj(const Path& path, const NamedFiles& files);
+[[nodiscard]] SceneGraph read_map(const Path& path, const NamedFiles& files);
+
+/// Whether a .map file is a Quake map, and not an editor's backup of one, a source map or a
+/// linker's.
+[[nodiscard]] bool is_working_map(const Path& path);
 
 }  // namespace snag

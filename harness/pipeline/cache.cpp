@@ -33,8 +33,9 @@ std::string key_of(const SceneFile& scene, const RunOptions& options) {
     key += fmt::format("|{}", fs::last_write_time(file, absent).time_since_epoch().count());
   }
   for (char** variable = environ; *variable != nullptr; ++variable) {
-    if (matches_any({"GALLI*", "LP_*", "MESA_*", "LIBGL_*", "LD_*", "SNAG_*", "GLIBC_*"},
-                    *variable))
+    if (matches_any(
+            {"GALLI*", "LP_*", "MESA_*", "LIBGL_*", "LD_*", "SNAG_*", "GLIBC_*", "BLENDER=*"},
+            *variable))
       key += *variable;
   }
   return fmt::format("{:016x}", stable_hash(key));

@@ -76,6 +76,7 @@ class Search {
       if (!is_above(top_) && !is_above(fs::absolute(path).parent_path())) waiting_.push_back(path);
     } else if (const Reader* reader = reader_for(path); reader != nullptr || is_plan_file(path)) {
       if (reader != nullptr && reader->runs_code) return;
+      if (reader != nullptr && reader->is_one != nullptr && !reader->is_one(path)) return;
       if (!is_output_level(path) && !is_excluded(path)) found_.push_back({path});
     } else if (error && !path.has_extension()) {
       add_unreadable(path, "cannot follow this link: " + error.message());
@@ -183,7 +184,7 @@ Level load_level(const SceneFile& scene, const Config& config) {
   const Mat4 level_from_file = level.space.level_from_file();
   if (config.start) level.start = transformed(level_from_file, *config.start);
   level.open_sky = level.open_sky || config.open_sky;
-  level.sealed = config.sealed.value_or(level.sealed);
+  level.sealed = config.sealed.value_or(level.sealed && !config.open_sky);
   if (level.sealed && level.open_sky)
     throw InputError({level.file},
                      "it says 'open_sky', and snag.toml says 'sealed'; expected one of them");
