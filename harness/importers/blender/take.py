@@ -180,13 +180,24 @@ def open_level() -> None:
         finish({"error": f"Blender cannot open it: {cause.replace('Error: ', '')}"})
     if bpy.data.version[0] > bpy.app.version[0]:
         finish({"error": f"{written_by_a_newer_blender()}; set BLENDER to one as new"})
-    # Blender puts an empty stand-in for what it cannot link, which would look like a hole.
-    for kind in (bpy.data.collections, bpy.data.objects, bpy.data.meshes, bpy.data.curves,
-                 bpy.data.node_groups):
-        for thing in kind:
-            if thing.is_missing:
-                name = os.path.basename(library_path(thing.library))
-                finish({"error": f"it links '{thing.name}' from {name}, where it is not found"})
+    for library in list(bpy.data.libraries):
+        if not library.packed_file:
+            check_links(library)
+
+
+def check_links(library: Any) -> None:
+    """Blender puts an empty stand-in for what it cannot link, which would look like a hole."""
+    path = library_path(library)
+    linked = [(kind, thing.name)
+              for kind in ("collections", "objects", "meshes", "curves", "node_groups")
+              for thing in getattr(bpy.data, kind) if thing.library == library]
+    lost = linked
+    if linked and os.path.isfile(path):
+        with bpy.data.libraries.load(path, link=True) as (held, _):
+            lost = [(kind, name) for kind, name in linked if name not in getattr(held, kind)]
+    if lost:
+        where = os.path.basename(path)
+        finish({"error": f"it links '{lost[0][1]}' from {where}, where it is not found"})
 
 
 def take() -> None:
