@@ -15,8 +15,11 @@ namespace {
 Results check_once(const std::vector<Path>& paths, const RunOptions& options) {
   const auto previous =
       options.previous.empty() ? std::nullopt : std::optional(read_results(options.previous));
-  Results results =
-      run_batch(batch_of(find_scenes(paths), options), options, printer(options, Shown::all));
+  std::vector<Path> unnamed;
+  const std::vector<SceneFile> scenes = find_scenes(paths, &unnamed);
+  if (!unnamed.empty()) fmt::print(stderr, "{}\n", unnamed_text(unnamed));
+  if (scenes.empty()) throw InputError("there is nothing else to check");
+  Results results = run_batch(batch_of(scenes, options), options, printer(options, Shown::all));
   if (previous) hold_against(results, *previous);
   finish_run(results, options);
   return results;

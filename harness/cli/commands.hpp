@@ -11,10 +11,11 @@ int merge_command(const std::vector<Path>& folders, const RunOptions& options);
 int compare_command(const std::string& before, const std::string& after, const RunOptions& options);
 
 struct SweepOptions {
-  std::string seeds;                   ///< "A..B", both included.
-  std::vector<std::string> generator;  ///< With {seed} and {out}; the built-in planner if empty.
+  std::string seeds;  ///< "A..B", both included.
+  /// A scene to play, or a command with {seed} and {out}; the built-in planner if empty.
+  std::vector<std::string> generator;
   std::string ending = "plan.toml";
-  double generator_limit_s = 60;
+  std::optional<double> generator_limit_s;
   bool shrink = true;
 };
 int sweep_command(const SweepOptions& sweep, const RunOptions& options);
@@ -26,7 +27,7 @@ struct FilmOptions {
   std::string turntable;  ///< A part to swing round, in place of a walk.
 };
 int sheet_command(const std::string& scene, const RunOptions& options, const FilmOptions& film);
-int init_command(const Path& folder);
+int init_command(const Path& folder, bool with_addon);
 
 struct ReviewOptions {
   Path from = "snag-report";

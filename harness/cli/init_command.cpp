@@ -1,11 +1,16 @@
 #include <fmt/format.h>
 
+#include <unistd.h>
+
+#include <iostream>
 #include <set>
 
+#include "harness/addon/install.hpp"
 #include "harness/check/coverage.hpp"
 #include "harness/check/runner.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/core/text.hpp"
+#include "harness/importers/godot/project.hpp"
 #include "harness/importers/readers.hpp"
 #include "harness/parts/parts.hpp"
 #include "harness/space/units.hpp"
@@ -66,16 +71,34 @@ std::string suggestions_for(const Path& file, const Path& folder) {
   return text + roles_text(level);
 }
 
-}  // namespace
+/// Scenes that look like levels, in a table for the user to switch on. None is run to find out.
+std::string scenes_text(const std::vector<Path>& unnamed, const Path& folder) {
+  std::string paths;
+  for (const Path& scene : unnamed) {
+    const std::string path = path_in_project({.root = folder}, scene);
+    const bool is_a_piece =
+        scene.extension() == ".tscn" &&
+        !matches_any({"*type=\"DirectionalLight3D\"*", "*type=\"WorldEnvironment\"*",
+                      "*type=\"GridMap\"*", "*type=\"CSG*"},
+                     godot::peek(scene));
+    if (!is_a_piece && !matches_any({"addons/*", "*/addons/*"}, path))
+      paths += fmt::format("#   {},\n", toml_string(path));
+  }
+  if (unnamed.empty()) return "";
+  return fmt::format(
+      "\n# Opening these may run the project's code, so a check of the folder takes only those "
+      "that\n"
+      "# are named here.\n# [[level]]\n# path = [\n{}# ]\n",
+      paths);
+}
 
-int init_command(const Path& folder) {
-  const Path file = folder / "snag.toml";
-  if (std::filesystem::exists(std::filesystem::symlink_status(file)))
-    throw InputError({file.string()}, "it exists already, and is left as it is");
+void write_settings(const Path& file, const Path& folder) {
+  std::vector<Path> unnamed;
   std::string levels;
   std::vector<std::string> excluded;
-  for (const SceneFile& scene : find_scenes({folder})) {
-    if (is_plan_file(scene.path)) continue;
+  for (const SceneFile& scene : find_scenes({folder}, &unnamed)) {
+    const Reader* reader = reader_for(scene.path);
+    if (is_plan_file(scene.path) || (reader != nullptr && reader->runs_code)) continue;
     const std::string path = toml_string(path_in_project({.root = folder}, scene.path));
     try {
       if (!scene.unreadable.empty()) throw InputError(scene.unreadable);
@@ -92,9 +115,41 @@ int init_command(const Path& folder) {
     text += fmt::format(
         "\n# These have no floor to stand on, so are taken to be models.\nexclude = [\n  {},\n]\n",
         fmt::join(excluded, ",\n  "));
-  write_file(file, text + levels);
+  write_file(file, text + scenes_text(unnamed, folder) + levels);
   fmt::print("wrote {}; look it over, then run 'snag check {}'\n", printable(file.string()),
              printable(shell_word(folder.string())));
+}
+
+/// Asks, if there is anybody to ask.
+bool wants_addon(const Path& folder) {
+  if (isatty(STDIN_FILENO) == 0) {
+    fmt::print(
+        "to check scenes from Godot's editor, install its add-on with 'snag init --addon {}'\n",
+        printable(shell_word(folder.string())));
+    return false;
+  }
+  fmt::print("Install snag's add-on for Godot's editor, in addons/snag? [y/N] ");
+  std::fflush(stdout);
+  std::string answer;
+  std::getline(std::cin, answer);
+  return matches_any({"y", "yes"}, answer);
+}
+
+}  // namespace
+
+int init_command(const Path& folder, bool with_addon) {
+  const Path file = folder / "snag.toml";
+  const auto project = godot::project_of(folder);
+  if (with_addon && !project)
+    throw InputError({folder.string()},
+                     "there is no project.godot in this folder, or in one above");
+  if (!std::filesystem::exists(std::filesystem::symlink_status(file)))
+    write_settings(file, folder);
+  else if (!with_addon)
+    throw InputError({file.string()}, "it exists already, and is left as it is");
+  if (project && (with_addon || wants_addon(folder)))
+    fmt::print("installed and enabled {}; open the project again, and look for the Snag panel\n",
+               printable(install_addon(project->root).string()));
   return 0;
 }
 

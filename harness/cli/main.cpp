@@ -61,6 +61,8 @@ void add_level_flags(CLI::App& command, RunOptions& run) {
       ->type_name("X,Y,Z");
   command.add_flag("--open-sky", given.open_sky,
                    "The level is outdoors: only the void below the horizon counts");
+  command.add_flag("--allow-script-errors", given.allows_script_errors,
+                   "Take a Godot scene even if its scripts fail, with a warning for each");
 }
 
 void add_format(CLI::App& command, RunOptions& run) {
@@ -197,13 +199,15 @@ void add_run_commands(CLI::App& app, Arguments& args) {
   sweep.add_option("--seeds", args.sweep.seeds, "The first and last seed")
       ->type_name("A..B")
       ->required();
-  sweep.add_option("GENERATOR", args.sweep.generator,
-                   "After --, a command with {seed} and {out} (the built-in planner)");
+  sweep.add_option(
+      "GENERATOR", args.sweep.generator,
+      "A Godot scene or, after --, a command with {seed} and {out} (the built-in planner)");
   sweep.add_option("--ending", args.sweep.ending, "What the generator writes (plan.toml)")
       ->check(CLI::IsMember({"plan.toml", "glb", "gltf", "obj"}));
   sweep
-      .add_option("--generator-timeout", args.sweep.generator_limit_s,
-                  "Seconds that it may take for one seed (60)")
+      .add_option_function<double>(
+          "--generator-timeout", [&](double limit_s) { args.sweep.generator_limit_s = limit_s; },
+          "Seconds that it may take for one seed (60)")
       ->check(CLI::Range(0.1, 1e6));
   sweep.add_flag_callback(
       "--no-shrink", [&] { args.sweep.shrink = false; }, "Leave failing plans at their full size");
@@ -237,16 +241,19 @@ void add_level_commands(CLI::App& app, Arguments& args) {
   sheet.add_option("--seconds", args.film.seconds, "The film's length (30)")
       ->check(CLI::Range(1, 120));
   for (CLI::App* command : {&info, &build, &sheet})
-    command->add_option("PATH", args.words, "A plan, PLAN@VARIANT or a level")
+    command->add_option("PATH", args.words, "A plan, PLAN@VARIANT, a level or SCENE@SEED")
         ->expected(1)
         ->allow_extra_args(false)
         ->required();
 }
 
 void add_project_commands(CLI::App& app, Arguments& args) {
-  add_command(app, args, "init", "Write a snag.toml that suits the levels in a folder", [&] {
-    return init_command(args.output.empty() ? "." : args.output);
-  }).add_option("DIR", args.output, "The project's folder (this one)");
+  auto& init =
+      add_command(app, args, "init", "Write a snag.toml that suits the levels in a folder",
+                  [&] { return init_command(args.output.empty() ? "." : args.output, args.flag); });
+  init.add_option("DIR", args.output, "The project's folder (this one)");
+  init.add_flag("--addon", args.flag,
+                "Install or update the add-on for Godot's editor, without asking");
   auto& approve = add_command(app, args, "approve", "Make what a finished run saw the references",
                               [&] { return approve_command(args.review); });
   add_review_flags(approve, args.review);

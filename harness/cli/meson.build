@@ -9,7 +9,7 @@ cli_sources = files(
   'review_commands.cpp',
   'sweep_command.cpp',
 )
-cli_libraries = [checks, pipeline, reports, sight]
+cli_libraries = [addon, checks, pipeline, reports, sight]
 
 tests += files(
   'check_test.cpp',

@@ -5,6 +5,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/printing.hpp"
 #include "harness/core/process.hpp"
+#include "harness/importers/godot/engine.hpp"
 #include "harness/plan/random_plan.hpp"
 #include "harness/plan/shrink.hpp"
 #include "reports/phrases.hpp"
@@ -20,10 +21,6 @@ std::pair<uint64_t, size_t> seed_range(const std::string& text) {
   const size_t dots = text.find("..");
   const std::array ends{text.substr(0, dots),
                         dots == std::string::npos ? text : text.substr(dots + 2)};
-  const auto is_seed = [](const std::string& end) {
-    return !end.empty() && end.size() < 19 &&
-           end.find_first_not_of("0123456789") == std::string::npos;
-  };
   if (!std::ranges::all_of(ends, is_seed) ||
       std::stoull(ends[1]) - std::stoull(ends[0]) >= most_seeds)
     throw InputError(
@@ -46,7 +43,8 @@ void generate(const SweepOptions& sweep, uint64_t seed, const Path& file) {
                                         1 + static_cast<int>(seed / 3 % 2)));
   fs::create_directories(file.parent_path());
   fs::remove(file);
-  ProcessSpec spec{.limit_s = sweep.generator_limit_s};
+  ProcessSpec spec;
+  spec.limit_s = sweep.generator_limit_s.value_or(spec.limit_s);
   for (const std::string& word : sweep.generator)
     spec.command.push_back(
         filled(filled(word, "{seed}", std::to_string(seed)), "{out}", file.string()));
@@ -118,6 +116,20 @@ SceneResult check_seed(const SweepOptions& sweep, uint64_t seed, const RunOption
   return result;
 }
 
+/// The engine stays running in each worker, and plays the scene anew for each seed.
+SceneResult play_seed(const Path& path, uint64_t seed, const RunOptions& options,
+                      const StepReporter& step, const FailedSteps& failed) {
+  const SceneFile scene{path, seed_name(seed), std::to_string(seed)};
+  RunOptions plain = options;
+  plain.pictures = false;
+  SceneResult result = inspect(scene, plain, step, failed);
+  if (result.status == Status::pass) result.census.reset();
+  if (result.status == Status::fail && options.pictures)
+    result = inspect(scene, options, step, failed);
+  result.inputs.clear();
+  return result;
+}
+
 }  // namespace
 
 int sweep_command(const SweepOptions& sweep, const RunOptions& options) {
@@ -125,20 +137,27 @@ int sweep_command(const SweepOptions& sweep, const RunOptions& options) {
   const auto names_out = [](const std::string& word) {
     return word.find("{out}") != std::string::npos;
   };
-  if (!sweep.generator.empty() && std::ranges::none_of(sweep.generator, names_out))
+  const bool plays = sweep.generator.size() == 1 && is_played(sweep.generator[0]);
+  // What no seed can mend is said once.
+  if (plays) godot::prepare(sweep.generator[0]);
+  if (!plays && !sweep.generator.empty() && std::ranges::none_of(sweep.generator, names_out))
     throw InputError("expected {out} in the generator's command, for the file that it is to write");
   const auto previous =
       options.previous.empty() ? std::nullopt : std::optional(read_results(options.previous));
   RunOptions own = options;
   own.skip.push_back(reference_id);
-  own.overrides.settings_from = "sweep";
+  own.overrides.settings_from = plays ? sweep.generator[0] : "sweep";
+  own.overrides.play_limit_s = sweep.generator_limit_s;
+  own.overrides.keeps_engine = plays;
   std::vector<std::string> names(range.second);
   for (size_t i = 0; i < names.size(); ++i) names[i] = seed_name(range.first + i);
-  const Batch batch{std::move(names),
-                    fmt::format("{} {}", sweep.seeds, fmt::join(sweep.generator, " ")),
-                    [&](size_t i, const StepReporter& step, const FailedSteps& failed) {
-                      return check_seed(sweep, range.first + i, own, step, failed);
-                    }};
+  const Batch batch{
+      std::move(names), fmt::format("{} {}", sweep.seeds, fmt::join(sweep.generator, " ")),
+      [&](size_t i, const StepReporter& step, const FailedSteps& failed) {
+        return plays ? play_seed(sweep.generator[0], range.first + i, own, step, failed)
+                     : check_seed(sweep, range.first + i, own, step, failed);
+      },
+      plays};
   Results results = run_batch(batch, own, printer(options, Shown::failures));
   if (previous) hold_against(results, *previous);
   if (options.format == "text") fmt::print("\n{}", terminal_groups(results));

@@ -7,8 +7,10 @@
 #include <cerrno>
 #include <fstream>
 #include <mutex>
+#include <set>
 #include <utility>
 
+#include "harness/core/read_log.hpp"
 #include "harness/core/text.hpp"
 
 namespace snag {
@@ -50,7 +52,14 @@ std::string read_bytes(const Path& path) {
 
 }  // namespace
 
+void note_read(const Path& path) { log_read(path, file_hash(path)); }
+
 std::string file_hash(const Path& path) {
+  if (std::error_code error; fs::is_directory(path, error)) {
+    std::set<std::string> names;
+    for (const Path& entry : fs::directory_iterator(path, error)) names.insert(entry.filename());
+    return hash_text(fmt::format("{}", fmt::join(names, "/")));
+  }
   try {
     return hash_text(read_bytes(path));
   } catch (const InputError&) {

@@ -5,13 +5,16 @@
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <csignal>
 #include <cstring>
+#include <utility>
 
 namespace snag {
 namespace {
@@ -76,40 +79,67 @@ std::string failure_of(int wait_status) {
                                        : fmt::format("exited with {}", WEXITSTATUS(wait_status));
 }
 
-ProcessResult run_process(const ProcessSpec& spec) {
+Process::Process(const ProcessSpec& spec, bool is_talked_to) : limit_s_(spec.limit_s) {
   auto arguments = pointers_to(spec.command);
   auto environment = pointers_to(spec.environment);
-  for (char** entry = environ; *entry != nullptr; ++entry) environment.push_back(*entry);
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view name(*entry, std::strcspn(*entry, "=") + 1);
+    if (std::ranges::none_of(spec.environment,
+                             [&](const std::string& ours) { return ours.starts_with(name); }))
+      environment.push_back(*entry);
+  }
   arguments.push_back(nullptr);
   environment.push_back(nullptr);
 
-  const int input = memfd_create("input", MFD_CLOEXEC);
+  std::array<int, 2> input{-1, -1};
   std::array<int, 2> output{};
-  if (input < 0 || !write_all(input, spec.input) || lseek(input, 0, SEEK_SET) != 0 ||
-      pipe2(output.data(), O_CLOEXEC) != 0)
+  const bool has_input =
+      is_talked_to ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, input.data()) == 0 &&
+                         write_all(input[1], spec.input)
+                   : (input[0] = memfd_create("input", MFD_CLOEXEC)) >= 0 &&
+                         write_all(input[0], spec.input) && lseek(input[0], 0, SEEK_SET) == 0;
+  if (!has_input || pipe2(output.data(), O_CLOEXEC) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot run " + spec.command[0]);
-  const pid_t keeper = fork();
-  if (keeper == 0) keep(arguments.data(), environment.data(), input, output[1]);
-  close(input);
+  keeper_ = fork();
+  if (keeper_ == 0) keep(arguments.data(), environment.data(), input[0], output[1]);
+  close(input[0]);
   close(output[1]);
+  input_ = input[1];
+  output_ = output[0];
+}
 
-  ProcessResult result{.failure = keeper < 0 ? "could not be started" : ""};
-  const auto deadline =
-      std::chrono::steady_clock::now() + std::chrono::duration<double>(spec.limit_s);
-  for (pollfd wait{output[0], POLLIN, 0}; result.failure.empty();) {
+Process::~Process() {
+  stop();
+  if (input_ >= 0) close(input_);
+  close(output_);
+}
+
+void Process::stop() {
+  if (keeper_ < 0) return;
+  kill(-keeper_, SIGKILL);
+  kill(keeper_, SIGKILL);  // It may not have made its group yet.
+  waitpid(std::exchange(keeper_, -1), nullptr, 0);
+}
+
+void Process::tell(std::string_view text) const {
+  send(input_, text.data(), text.size(), MSG_NOSIGNAL);  // If it has gone, listen() says why.
+}
+
+ProcessResult Process::listen(const std::function<bool(const std::string&)>& enough) {
+  ProcessResult result{.failure = has_ended() ? "could not be started" : ""};
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(limit_s_);
+  for (pollfd wait{output_, POLLIN, 0}; result.failure.empty();) {
     if (std::chrono::steady_clock::now() > deadline)
-      result.failure = fmt::format("ran past {} s, and was stopped", spec.limit_s);
+      result.failure = fmt::format("ran past {} s, and was stopped", limit_s_);
     if (result.output.size() > most_output_bytes)
       result.failure = "printed without end, and was stopped";
-    if (poll(&wait, 1, 100) > 0 && !read_some(output[0], result.output)) break;
+    if (poll(&wait, 1, 100) <= 0) continue;
+    if (!read_some(output_, result.output)) break;
+    if (result.failure.empty() && enough && enough(result.output)) return result;
   }
-  close(output[0]);
-  int status = 0;
-  if (keeper > 0) {
-    kill(-keeper, SIGKILL);
-    waitpid(keeper, &status, 0);
-  }
+  stop();
   if (result.failure.empty()) {  // The keeper's last word is the program's status.
+    int status = 0;
     const size_t end = result.output.size() - std::min(sizeof status, result.output.size());
     std::memcpy(&status, result.output.data() + end, result.output.size() - end);
     result.output.resize(end);
@@ -117,5 +147,7 @@ ProcessResult run_process(const ProcessSpec& spec) {
   }
   return result;
 }
+
+ProcessResult run_process(const ProcessSpec& spec) { return Process(spec, false).listen(); }
 
 }  // namespace snag

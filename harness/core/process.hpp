@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,30 @@ struct ProcessSpec {
   std::string input;
   std::vector<std::string> environment;  ///< NAME=value, in addition to ours.
   double limit_s = 60;
+};
+
+/// A program that runs beside us. It is killed, with its children, when this ends or if we die.
+class Process {
+ public:
+  /// `spec.input` is what it reads first. Unless `is_talked_to`, its input ends there.
+  Process(const ProcessSpec& spec, bool is_talked_to);
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  /// Adds a short text to its input.
+  void tell(std::string_view text) const;
+  /// What it prints until that is `enough`, or it ends, or the spec's limit has passed anew.
+  [[nodiscard]] ProcessResult listen(const std::function<bool(const std::string&)>& enough = {});
+  [[nodiscard]] bool has_ended() const { return keeper_ < 0; }
+
+ private:
+  void stop();
+
+  double limit_s_;
+  int keeper_ = -1;
+  int input_ = -1;
+  int output_ = -1;
 };
 
 /// Runs a program to its end. It is killed, with its children, at the limit or if we die first.

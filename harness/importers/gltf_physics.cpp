@@ -2,6 +2,7 @@
 
 #include "harness/geometry/shapes.hpp"
 #include "harness/importers/hull.hpp"
+#include "harness/importers/round_shapes.hpp"
 
 namespace snag::gltf {
 namespace {
@@ -10,17 +11,6 @@ using tinygltf::Value;
 
 constexpr const char* omi_body = "OMI_physics_body";
 constexpr const char* khr_body = "KHR_physics_rigid_bodies";
-constexpr int facets = 16;
-
-/// `apart_m` is between the centres of its two ends.
-Mesh make_capsule(double bottom_m, double top_m, double apart_m, MaterialId material) {
-  std::vector<Vec2> profile;
-  for (int i = -4; i <= 4; ++i) {
-    if (i <= 0) profile.push_back(heading(i * pi / 8) * bottom_m - Vec2(0, apart_m / 2));
-    if (i >= 0) profile.push_back(heading(i * pi / 8) * top_m + Vec2(0, apart_m / 2));
-  }
-  return make_lathe(profile, facets, material);
-}
 
 bool is_trigger(const tinygltf::Node& node) {
   return find(node.extensions, omi_body, {"trigger"}).IsObject() ||
@@ -110,9 +100,7 @@ std::shared_ptr<const Mesh> Physics::mesh_of(const Shape& shape) {
         bottom_m, top_m, by_tips ? std::max(0.0, height_m - 2 * top_m) : height_m, plain_));
   }
   if (type == "cylinder")
-    return std::make_shared<Mesh>(make_lathe(
-        {{0, -height_m / 2}, {bottom_m, -height_m / 2}, {top_m, height_m / 2}, {0, height_m / 2}},
-        facets, plain_));
+    return std::make_shared<Mesh>(make_cylinder(bottom_m, top_m, height_m, plain_));
   if (type == "plane") {
     const double x = number_or(shape.field("sizeX"), 0) / 2;
     const double z = number_or(shape.field("sizeZ"), 0) / 2;

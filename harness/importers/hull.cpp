@@ -80,4 +80,12 @@ std::optional<Mesh> convex_hull(const Mesh& mesh) {
   return hull.subset([](size_t) { return true; });
 }
 
+Mesh hull_of_points(const std::vector<glm::vec3>& points, MaterialId material) {
+  Mesh fan{.positions = points};
+  for (uint32_t i = 2; i < points.size(); ++i) fan.triangles.emplace_back(0, i - 1, i);
+  fan.materials.assign(fan.size(), material);
+  std::optional<Mesh> hull = convex_hull(fan);
+  return hull ? std::move(*hull) : std::move(fan);
+}
+
 }  // namespace snag

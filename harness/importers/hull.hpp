@@ -10,4 +10,7 @@ namespace snag {
 /// the mesh is its own hull already, or its vertices lie on one line.
 [[nodiscard]] std::optional<Mesh> convex_hull(const Mesh& mesh);
 
+/// The hull of points that no faces join. That of a flat set has no front to speak of.
+[[nodiscard]] Mesh hull_of_points(const std::vector<glm::vec3>& points, MaterialId material);
+
 }  // namespace snag

@@ -80,7 +80,8 @@ class Assembler {
         level_(std::move(graph.level)),
         options_(options),
         names_tell_(graph.names_tell),
-        why_hidden_(graph.why_hidden) {
+        why_hidden_(graph.why_hidden),
+        is_as_played_(graph.is_as_played) {
     check_size(graph);
     level_.file = path.string();
     level_.space = {options.metres_per_unit.value_or(
@@ -94,7 +95,8 @@ class Assembler {
       feature.bounds = transformed(level_.space.level_from_file(), feature.bounds);
     }
     for (const Material& material : level_.materials)
-      material_roles_.emplace_back(pattern_role(material.name), tool_role(material.name));
+      material_roles_.emplace_back(pattern_role(material.name),
+                                   is_as_played_ ? std::nullopt : tool_role(material.name));
     has_children_.resize(nodes_.size());
     for (const SceneNode& node : nodes_) {
       if (node.parent) has_children_[*node.parent] = true;
@@ -152,10 +154,13 @@ class Assembler {
     const SceneNode& node = nodes_[index];
     const Mat4 level_from_node = level_.space.level_from_file() * node.file_from_node;
     const Box box = node.mesh ? transformed(level_from_node, node.mesh->bounds()) : Box();
-    const EngineRule rule = names_tell_ ? engine_rule(node.name, node.mesh_name) : EngineRule();
+    const EngineRule rule =
+        names_tell_ && !is_as_played_ ? engine_rule(node.name, node.mesh_name) : EngineRule();
     const auto own = node.role ? node.role : pattern_role(node.name);
-    const auto usual =
+    auto usual =
         names_tell_ ? usual_role(node.name, box.empty() ? Vec3(0) : box.size()) : std::nullopt;
+    const bool is_surely_drawn = is_as_played_ && node.mesh && !node.hidden;
+    if (is_as_played_ && node.mesh && usual == Role::collision) usual.reset();
     Standing standing = standing_of(index, own, rule);
     // A physics body is often the parent of what is drawn, so its name is not handed down.
     if (usual && usual != Role::collision && usual != Role::water && usual != Role::sky)
@@ -164,17 +169,17 @@ class Assembler {
 
     std::optional<Role> role =
         own || standing.declared == Role::ignore || !rule.role ? standing.declared : rule.role;
-    if (!role && !has_children_[index] && is_spawn_name(node.name) &&
+    if (!role && !is_surely_drawn && !has_children_[index] && is_spawn_name(node.name) &&
         (box.empty() || glm::length(box.size()) < 3))
       role = Role::start;
     const bool is_settled = role.has_value();
     if (!role) role = usual ? usual : standing.usual;
     if (role == Role::collision && !standing.declared && standing.usual == Role::blocker)
       role = Role::blocker;
-    Part part{.name = node.name,
+    Part part{.name = node.part_name.empty() ? node.name : node.part_name,
               .kind = standing.kind,
               .role = role.value_or(Role::structure),
-              .source = {level_.file, node.line, 0, standing.path},
+              .source = {node.file.empty() ? level_.file : node.file, node.line, 0, standing.path},
               .solid = rule.solid};
     if (role && role == standing.declared)
       part.basis = Basis::declared;
@@ -182,6 +187,8 @@ class Assembler {
       part.basis = Basis::convention;
     if (node.earlier_role && !standing.declared)
       std::tie(part.role, part.basis) = *node.earlier_role;
+
+    if (is_surely_drawn && !is_settled && part.role == Role::blocker) part.role = Role::structure;
 
     if (part.role == Role::ignore) {
       leave_out(node, standing, rule.role == Role::ignore && !own ? rule.why : standing.why_ignored,
@@ -264,7 +271,7 @@ class Assembler {
         own = as_collider(own);
       }
       add_instances(node, own, roles.size() > 1 ? piece : mesh, level_from_node, convex);
-      if (own.drawn() && role == roles.begin()->first) note_places(node);
+      if (own.drawn() && !is_as_played_ && role == roles.begin()->first) note_places(node);
     }
   }
 
@@ -304,6 +311,7 @@ class Assembler {
   const ImportOptions& options_;
   bool names_tell_;
   std::string why_hidden_;
+  bool is_as_played_;
   /// By a pattern in snag.toml, and as a brush editor's tool.
   std::vector<std::pair<std::optional<Role>, std::optional<Role>>> material_roles_;
   std::vector<Character> characters_ = find_characters(nodes_);
@@ -326,7 +334,10 @@ Level import_level(const Path& path, const ImportOptions& options) {
                                                   listed(level_extensions(), "or")));
   const NamedFiles files(options.project.empty() ? path.parent_path() : options.project);
   try {
-    return Assembler(reader->read(path, files), path, *reader, options).assemble();
+    return Assembler(
+               reader->play != nullptr ? reader->play(path, options) : reader->read(path, files),
+               path, *reader, options)
+        .assemble();
   } catch (const InputError& error) {
     if (std::string_view(error.what()).starts_with(path.string() + ":")) throw;
     throw InputError({path.string()}, error.what());

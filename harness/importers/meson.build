@@ -7,8 +7,10 @@ foreach name : ['glb', 'meshes', 'take']
   )
 endforeach
 
+subdir('godot')
+
 importers = declare_dependency(
-  dependencies: geometry,
+  dependencies: [geometry, shader],
   link_with: static_library(
     'importers',
     files(
@@ -40,9 +42,11 @@ importers = declare_dependency(
       'textures.cpp',
     ),
     blender_texts,
+    godot_sources,
     cpp_args: '-DTINYOBJLOADER_USE_DOUBLE',
     dependencies: [
       geometry,
+      shader,
       json,
       # Before Draco: the other way round, the two crash at start-up.
       dependency('tinygltf'),

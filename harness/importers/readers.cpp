@@ -16,6 +16,16 @@ const std::vector<Reader>& readers() {
        .z_up = true,
        .is_one = is_working_map},
       {.extension = ".blend", .read = read_blend, .runs_code = true, .z_up = true},
+      {.extension = ".tscn",
+       .play = read_godot,
+       .runs_code = true,
+       .metres_per_unit = 1,
+       .z_up = false},
+      {.extension = ".scn",
+       .play = read_godot,
+       .runs_code = true,
+       .metres_per_unit = 1,
+       .z_up = false},
   };
   return table;
 }

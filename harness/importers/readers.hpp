@@ -8,6 +8,8 @@ namespace snag {
 struct Reader {
   std::string extension;  ///< In lower case, with its dot.
   SceneGraph (*read)(const Path& path, const NamedFiles& files) = nullptr;
+  /// In place of `read`, for a scene that is played, and so may be given a seed.
+  SceneGraph (*play)(const Path& path, const ImportOptions& options) = nullptr;
   /// It starts the project's engine or editor, so a search of a folder does not take such a file.
   bool runs_code = false;
   /// What the format itself lays down. Where it does not, metres and Y up are assumed, and doubted.

@@ -21,7 +21,9 @@ enum class Body {
 struct SceneNode {
   std::string name;
   std::optional<size_t> parent;  ///< Always an earlier node.
+  std::string file;              ///< Where it is written, if not in the level's own file.
   int line = 0;
+  std::string part_name;  ///< For its parts, where its own name would tell the reader nothing.
   Mat4 file_from_node{1};
   std::shared_ptr<const Mesh> mesh;
   std::vector<Mat4> instances;           ///< If any, the mesh stands at each of these instead.
@@ -46,6 +48,8 @@ struct SceneGraph {
   std::string why_hidden = "marked as not visible";
   std::optional<double> metres_per_unit;  ///< Where the file itself says.
   std::optional<Player> player;           ///< Where the file or its game says; in file units.
+  /// An engine has said what is drawn and what is solid, so no name says otherwise.
+  bool is_as_played = false;
   double vertex_rounding = 0;  ///< In file units, where text gives fewer digits than a float holds.
 };
 
@@ -54,6 +58,7 @@ struct SceneGraph {
 [[nodiscard]] SceneGraph read_gltf_bytes(const std::string& bytes, const Path& path,
                                          const NamedFiles& files);
 [[nodiscard]] SceneGraph read_blend(const Path& path, const NamedFiles& files);
+[[nodiscard]] SceneGraph read_godot(const Path& path, const ImportOptions& options);
 [[nodiscard]] SceneGraph read_obj(const Path& path, const NamedFiles& files);
 [[nodiscard]] SceneGraph read_map(const Path& path, const NamedFiles& files);
 

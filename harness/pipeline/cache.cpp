@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/core/text.hpp"
+#include "harness/importers/godot/engine.hpp"
 #include "harness/pipeline/accepted.hpp"
 #include "harness/reference/store.hpp"
 #include "harness/results/json.hpp"
@@ -25,6 +26,7 @@ std::string key_of(const SceneFile& scene, const RunOptions& options) {
       options.markers, static_cast<int>(options.backend), reference.string(), fs::exists(reference),
       has_references(home.store), is_sealed_in_baseline(scene, config));
   for (const Path& plugin : config.plugins) key += file_hash(plugin);
+  if (is_played(scene.path)) key += godot::version();
   // The loader's cache is rewritten whenever a library, such as Mesa, is installed.
   const Path program = fs::read_symlink("/proc/self/exe");
   for (const Path& file :

@@ -112,6 +112,7 @@ std::string verdict_flags(const RunOptions& options) {
   if (given.start)
     flags += fmt::format(" --start={},{},{}", given.start->x, given.start->y, given.start->z);
   if (given.open_sky) flags += " --open-sky";
+  if (given.allows_script_errors) flags += " --allow-script-errors";
   if (!options.only.empty())
     flags += " --only " + shell_word(fmt::format("{}", fmt::join(options.only, ",")));
   if (!options.skip.empty())

@@ -5,6 +5,7 @@
 
 #include <sstream>
 
+#include "harness/core/scratch.hpp"
 #include "harness/core/text.hpp"
 #include "harness/pipeline/cache.hpp"
 #include "harness/pipeline/selection.hpp"
@@ -80,6 +81,7 @@ Batch batch_of(const std::vector<SceneFile>& scenes, const RunOptions& options) 
   for (const SceneFile& scene : scenes) {
     batch.names.push_back(scene.name);
     batch.identity += scene.name + "\n";
+    batch.starts_engines = batch.starts_engines || is_played(scene.path);
   }
   batch.inspect = [scenes, options](size_t i, const StepReporter& step, const FailedSteps& failed) {
     return inspect_or_recall(scenes[i], options, step, failed);
@@ -112,8 +114,12 @@ Results run_batch(const Batch& batch, const RunOptions& options, const Watcher& 
   size_t done = 0;
   size_t told = 0;
   if (watcher.progress) watcher.progress(0, count);
+  // A worker is killed with its engine still running, so cannot clear up after it.
+  std::optional<Scratch> temporary;
+  if (batch.starts_engines) temporary.emplace();
   const auto work = [&](size_t job, const std::string& note, const StepReporter& step) {
     [[maybe_unused]] static const bool once = (apply_process_options(in_worker), true);
+    if (temporary) setenv("TMPDIR", temporary->path().c_str(), 1);
     try {
       return to_json({.scenes = {batch.inspect(order_of(job), step, steps_in(note))}}, false);
     } catch (const std::exception& failure) {

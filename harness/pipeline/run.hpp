@@ -9,6 +9,7 @@ struct Batch {
   std::vector<std::string> names;
   std::string identity;  ///< What all shards of the run agree on.
   std::function<SceneResult(size_t, const StepReporter&, const FailedSteps&)> inspect;
+  bool starts_engines = false;
 };
 
 /// Is told how a run goes.

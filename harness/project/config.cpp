@@ -10,7 +10,7 @@ namespace fs = std::filesystem;
 
 const std::vector<std::string> level_keys{"scale",  "up",    "start",  "open_sky", "skip",
                                           "player", "roles", "kinds",  "opening",  "shaders",
-                                          "checks", "frame", "sealed", "require"};
+                                          "checks", "frame", "sealed", "require",  "godot"};
 
 void read_player(const Toml& table, Player& player) {
   table.allow({"radius", "height", "step", "slope", "spots"});
@@ -19,6 +19,22 @@ void read_player(const Toml& table, Player& player) {
   table.read("step", player.step_m, {0, 3});
   if (const auto slope = table.find("slope")) player.slope = radians(slope->number({1, 85}));
   if (const auto spots = table.find("spots")) player.spots = spots->whole({1, 9});
+}
+
+void read_godot(const Toml& table, PlayOptions& play) {
+  table.allow({"timeout", "ready", "seed", "mask", "allow_script_errors"});
+  table.read("timeout", play.limit_s, {0.1, 1e6});
+  table.read("allow_script_errors", play.allows_script_errors);
+  const auto name_in = [](const Toml& value) {
+    if (value.text().empty()) value.fail("expected a name");
+    return value.text();
+  };
+  if (const auto signal = table.find("ready")) play.ready_signal = name_in(*signal);
+  if (const auto property = table.find("seed")) play.seed_property = name_in(*property);
+  if (!table.find("mask")) return;
+  uint32_t mask = 0;
+  for (const Toml& layer : table.list("mask")) mask |= 1U << (layer.whole({1, 32}) - 1U);
+  play.mask = mask;
 }
 
 /// Whichever a table says, it takes back what an earlier table said of the other.
@@ -47,6 +63,7 @@ void read_level_keys(const Toml& table, std::vector<std::string> other_keys, Con
     Player unused;  // A mistake is an error at once.
     read_player(config.player.emplace_back(*player), unused);
   }
+  if (const auto godot = table.find("godot")) read_godot(*godot, config.import.play);
   if (const auto kinds = table.find("kinds")) read_kinds(*kinds, config.kinds);
   if (const auto roles = table.find("roles")) roles->allow(role_names);
   for (const auto& [name, patterns] : table.entries("roles")) {
@@ -81,6 +98,11 @@ std::optional<Path> nearest_settings(const Path& level) {
     }
     if (folder == folder.root_path()) return std::nullopt;
   }
+}
+
+bool is_seed(const std::string& text) {
+  return !text.empty() && text.size() < 19 &&
+         text.find_first_not_of("0123456789") == std::string::npos;
 }
 
 Player player_for(const Config& config, Player player) {
@@ -141,6 +163,9 @@ Config config_for(const Path& level, const Overrides& overrides, const std::stri
     for (const Toml& table : root.list("level")) {
       Config unused;  // A mistake is an error even in the settings of another level.
       read_level_keys(table, {"path"}, applies(table.require("path")) ? config : unused);
+      for (const std::string& pattern : table.require("path").texts())
+        config.is_named = config.is_named || (Path(pattern).extension() == level.extension() &&
+                                              matches(pattern, path));
     }
     for (const Toml& table : root.list("waive")) {
       const Waiver waiver = read_waiver(table);
@@ -151,6 +176,11 @@ Config config_for(const Path& level, const Overrides& overrides, const std::stri
   if (overrides.metres_per_unit) config.import.metres_per_unit = overrides.metres_per_unit;
   if (overrides.z_up) config.import.z_up = overrides.z_up;
   if (overrides.start) config.start = overrides.start;
+  PlayOptions& play = config.import.play;
+  play.allows_script_errors = play.allows_script_errors || overrides.allows_script_errors;
+  play.limit_s = overrides.play_limit_s.value_or(play.limit_s);
+  play.keeps_engine = overrides.keeps_engine;
+  if (is_seed(variant)) play.seed = std::stoll(variant);
   if (overrides.open_sky) std::tie(config.open_sky, config.sealed) = std::pair(true, false);
   return config;
 }

@@ -11,6 +11,9 @@ struct Overrides {
   std::optional<bool> z_up;
   std::optional<Vec3> start;
   bool open_sky = false;
+  bool allows_script_errors = false;
+  std::optional<double> play_limit_s;
+  bool keeps_engine = false;
   Path settings_from;  ///< If not empty, the level takes the settings of a file at this path.
 };
 
@@ -47,6 +50,7 @@ struct Config {
   std::vector<Toml> skip;
   std::vector<Toml> require;
   std::vector<std::string> exclude;
+  bool is_named = false;  ///< A `[[level]]` gives its path, or a pattern with its extension.
   std::vector<Framing> framings;
   std::vector<Waiver> waivers;  ///< Those that cover this level.
   std::vector<Path> plugins;
@@ -59,6 +63,8 @@ struct Config {
 /// Reads the nearest snag.toml at or above `level`, if there is one. Throws InputError.
 [[nodiscard]] Config config_for(const Path& level, const Overrides& overrides = {},
                                 const std::string& variant = "");
+
+[[nodiscard]] bool is_seed(const std::string& text);
 
 /// `player` with each key that the settings give laid over it.
 [[nodiscard]] Player player_for(const Config& config, Player player = {});

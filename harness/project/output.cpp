@@ -8,6 +8,7 @@
 
 #include "harness/core/text.hpp"
 #include "harness/core/update.hpp"
+#include "harness/importers/godot/project.hpp"
 #include "harness/project/scenes.hpp"
 
 namespace snag {
@@ -79,6 +80,7 @@ void claim_output(const Path& out, const std::vector<std::string>& files,
     }
     return fmt::format("{}", fmt::join(ours, "\n"));
   });
+  godot::hide_from_godot(out);
 }
 
 bool is_output_level(const Path& level) {

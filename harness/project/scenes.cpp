@@ -31,15 +31,25 @@ bool is_excluded(const Path& path, const std::string& ending = "") {
   }
 }
 
+bool is_named(const Path& path) {
+  try {
+    return config_for(path).is_named;
+  } catch (const InputError&) {
+    return true;  // It is reported with the scene, before anything is run.
+  }
+}
+
 /// The plans and levels under a folder, and what may hold more but cannot be read.
 class Search {
  public:
-  explicit Search(const Path& folder) : top_(fs::canonical(folder)) {
+  Search(const Path& folder, std::vector<Path>& unnamed)
+      : top_(fs::canonical(folder)), unnamed_(unnamed) {
+    const size_t passed_over = unnamed.size();
     // Links come last, so that a level which can be reached both ways goes by its own path.
     for (waiting_ = {folder}; !waiting_.empty();) {
       for (const Path& next : std::exchange(waiting_, {})) enter(next);
     }
-    if (found_.empty())
+    if (found_.empty() && unnamed.size() == passed_over)
       throw InputError({folder.string()},
                        fmt::format("there is no plan (*.plan.toml) or level ({}) in this folder",
                                    fmt::join(level_extensions(), ", ")));
@@ -75,9 +85,12 @@ class Search {
       };
       if (!is_above(top_) && !is_above(fs::absolute(path).parent_path())) waiting_.push_back(path);
     } else if (const Reader* reader = reader_for(path); reader != nullptr || is_plan_file(path)) {
-      if (reader != nullptr && reader->runs_code) return;
       if (reader != nullptr && reader->is_one != nullptr && !reader->is_one(path)) return;
-      if (!is_output_level(path) && !is_excluded(path)) found_.push_back({path});
+      if (is_output_level(path) || is_excluded(path)) return;
+      if (reader != nullptr && reader->runs_code && !is_named(path))
+        unnamed_.push_back(path);
+      else
+        found_.push_back({path});
     } else if (error && !path.has_extension()) {
       add_unreadable(path, "cannot follow this link: " + error.message());
     }
@@ -88,6 +101,7 @@ class Search {
   }
 
   Path top_;
+  std::vector<Path>& unnamed_;
   std::vector<Path> waiting_;
   std::set<Path> entered_;
   std::vector<SceneFile> found_;
@@ -107,9 +121,13 @@ std::vector<std::string> variants_of(const Path& path) {
   return {};
 }
 
-/// Splits "PLAN@VARIANT", unless a file has that very name.
+/// Splits "PLAN@VARIANT" or "SCENE@SEED", unless a file has that very name.
 SceneFile split_variant(const Path& path) {
   const std::string text = path.string();
+  if (const size_t mark = text.rfind('@'); mark != std::string::npos && !fs::exists(path) &&
+                                           is_played(text.substr(0, mark)) &&
+                                           is_seed(text.substr(mark + 1)))
+    return {text.substr(0, mark), "", text.substr(mark + 1)};
   const size_t at = lower_case(text).rfind(std::string(plan_ending) + "@");
   if (at == std::string::npos || fs::exists(path)) return {path};
   return {text.substr(0, at + plan_ending.size()), "", text.substr(at + plan_ending.size() + 1)};
@@ -131,22 +149,45 @@ bool is_plan_file(const Path& path) {
   return lower_case(path.filename().string()).ends_with(plan_ending);
 }
 
-std::vector<SceneFile> find_scenes(const std::vector<Path>& paths) {
+bool is_played(const Path& path) {
+  const Reader* reader = reader_for(path);
+  return reader != nullptr && reader->play != nullptr;
+}
+
+std::string unnamed_text(const std::vector<Path>& unnamed) {
+  std::string text = fmt::format(
+      "passed over {}, as opening one may run a project's code. To check one, name it on the "
+      "command line, or as the path of a [[level]] in snag.toml:",
+      counted(unnamed.size(), "file"));
+  for (const Path& path : unnamed) text += "\n  " + printable(path.string());
+  return text;
+}
+
+std::vector<SceneFile> find_scenes(const std::vector<Path>& paths, std::vector<Path>* unnamed) {
+  std::vector<Path> passed_over;
   std::vector<SceneFile> files;
   std::set<Path> seen;
   std::map<std::string, int> stems;
   for (const Path& path : paths) {
     const auto found =
-        fs::is_directory(path) ? Search(path).found() : std::vector<SceneFile>{{path}};
+        fs::is_directory(path) ? Search(path, passed_over).found() : std::vector<SceneFile>{{path}};
     for (const SceneFile& file : found) {
       if (!seen.insert(fs::absolute(file.path).lexically_normal()).second) continue;
       files.push_back(file);
       ++stems[stem_of(file.path)];
     }
   }
+  std::erase_if(passed_over, [&](const Path& path) {
+    return !seen.insert(fs::absolute(path).lexically_normal()).second;
+  });
+  if (unnamed != nullptr) *unnamed = passed_over;
+  if (unnamed == nullptr && files.empty() && !passed_over.empty())
+    throw InputError(
+        {paths[0].string()},
+        "nothing in this folder is named in snag.toml, or can be read without an engine");
   std::vector<SceneFile> scenes;
   for (const SceneFile& given : files) {
-    const auto [file, unnamed, asked, readable] = split_variant(given.path);
+    const auto [file, nameless, asked, readable] = split_variant(given.path);
     const std::string name = stems[stem_of(given.path)] > 1 ? file.generic_string() : stem_of(file);
     if (asked.empty()) scenes.push_back({file, name, "", given.unreadable});
     for (const std::string& variant : asked.empty() ? variants_of(file) : std::vector{asked})
@@ -157,7 +198,8 @@ std::vector<SceneFile> find_scenes(const std::vector<Path>& paths) {
 
 bool scene_exists(const Path& path) {
   const SceneFile scene = split_variant(path);
-  if (scene.variant.empty() || !fs::exists(scene.path)) return fs::exists(scene.path);
+  if (scene.variant.empty() || is_played(scene.path) || !fs::exists(scene.path))
+    return fs::exists(scene.path);
   return std::ranges::count(variant_names(read_file(scene.path), scene.path), scene.variant) > 0;
 }
 

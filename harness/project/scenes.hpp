@@ -8,7 +8,7 @@ namespace snag {
 struct SceneFile {
   Path path;
   std::string name;        ///< Unique in a run.
-  std::string variant;     ///< Of a plan that has variants.
+  std::string variant;     ///< Of a plan that has variants; the seed of a scene that is played.
   std::string unreadable;  ///< For a folder that could not be searched, why.
 };
 
@@ -17,8 +17,16 @@ struct SceneFile {
 /// The files named, and the plans and levels under the folders named, in a stable order. Links
 /// are followed. What is hidden, what snag wrote and what snag.toml excludes are passed over. A
 /// folder that cannot be read is a scene that cannot be loaded. Throws InputError for an empty
-/// folder.
-[[nodiscard]] std::vector<SceneFile> find_scenes(const std::vector<Path>& paths);
+/// folder. A file that takes an engine to open is found in a folder only if snag.toml names it;
+/// the others go into `unnamed`.
+[[nodiscard]] std::vector<SceneFile> find_scenes(const std::vector<Path>& paths,
+                                                 std::vector<Path>* unnamed = nullptr);
+
+/// Says why those were passed over, and how to have them checked.
+[[nodiscard]] std::string unnamed_text(const std::vector<Path>& unnamed);
+
+/// Whether it is a scene that an engine plays, and so can be given a seed.
+[[nodiscard]] bool is_played(const Path& path);
 
 /// Whether there is such a file or, for "PLAN@VARIANT", such a variant.
 [[nodiscard]] bool scene_exists(const Path& path);

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "harness/core/text.hpp"
+#include "harness/importers/godot/project.hpp"
 
 namespace snag {
 namespace {
@@ -13,7 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_ours(const Path& file) {
-  return file.filename() == record_file || matches("shot-[0-9]*.png", file.filename().string());
+  return file.filename() == record_file || file.filename() == ".gdignore" ||
+         matches("shot-[0-9]*.png", file.filename().string());
 }
 
 bool is_reference(const Path& folder) {
@@ -94,6 +96,7 @@ void store_references(const std::vector<Path>& folders,
     throw;
   }
   remove_drafts();
+  for (const Path& folder : folders) godot::hide_from_godot(folder);
 }
 
 void remove_reference(const Path& folder) {

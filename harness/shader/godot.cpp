@@ -95,7 +95,7 @@ bool mention(const Declarations& declarations, std::string_view word) {
 /// A shader's declarations, less what only Godot understands.
 class Translation {
  public:
-  explicit Translation(const SurfaceShader& shader) {
+  Translation(const SurfaceShader& shader, const Uniforms& values) : values_(values) {
     Declarations all = declarations_of(shader.code);
     const auto type = std::ranges::find_if(all, [](const Declaration& one) {
       return one.tokens.size() > 1 && one.tokens[0].text == "shader_type";
@@ -181,6 +181,7 @@ class Translation {
                            one.mentions("hint_normal_roughness_texture");
     if (is_screen) screens_.push_back(std::prev(hints)->text);
     tokens.erase(hints, end);
+    set_uniform(tokens);
     const auto type = std::ranges::find_if(tokens, [](const Token& token) {
       return matches_any({"sampler[23]D*", "[iu]sampler[23]D*", "samplerCube*"}, token.text);
     });
@@ -196,6 +197,37 @@ class Translation {
     tokens[0].text =
         fmt::format("layout(binding = {}) uniform", length > 0 ? next_unit_ : unit->second);
     next_unit_ += std::max(length, is_new ? 1 : 0);
+  }
+
+  /// Puts the material's value, if it has one that fits, in place of the default.
+  void set_uniform(std::vector<Token>& tokens) const {
+    static const std::set<std::string> precisions{"lowp", "mediump", "highp"};
+    const auto end = std::min(std::ranges::find(tokens, "=", &Token::text), tokens.end() - 1);
+    if (end - tokens.begin() < 3) return;
+    const std::string type = tokens[precisions.contains(tokens[1].text) ? 2 : 1].text;
+    const auto bracket = std::ranges::find(tokens.begin(), end, "[", &Token::text);
+    const bool is_array = end - bracket >= 3;
+    const Token& name = is_array && end[-1].text == "]" ? bracket[-1] : end[-1];
+    const auto value = values_.find(name.text);
+    const size_t side = std::isdigit(type.back()) != 0 ? type.back() - '0' : 1;
+    const size_t each = type.starts_with("mat") ? side * side : side;
+    const size_t count = is_array ? std::clamp(std::atoi(bracket[1].text.c_str()), 0, 1024) : 1;
+    if (value == values_.end() || each * count == 0) return;
+    std::vector<double> numbers = value->second;
+    numbers.resize(each * count);  // A colour has an alpha to spare, and an array may be short.
+    std::vector<std::string> items;
+    for (size_t i = 0; i < numbers.size(); i += each)
+      items.push_back(fmt::format(
+          "{}({:#.9g})", type, fmt::join(numbers.begin() + i, numbers.begin() + i + each, ", ")));
+    Token token = name;
+    tokens.erase(end, tokens.end());
+    for (const std::string& text :
+         {std::string("="),
+          is_array ? fmt::format("{}[]({})", type, fmt::join(items, ", ")) : items[0],
+          std::string(";")}) {
+      token.text = text;
+      tokens.push_back(token);
+    }
   }
 
   [[nodiscard]] std::string stage(const std::vector<std::string>& entries, const char* direction,
@@ -232,6 +264,7 @@ class Translation {
         mention(by_vertex, name) ? std::string(is_flat ? "flat " : "") + direction : "";
   }
 
+  const Uniforms& values_;
   Declarations declarations_;
   std::set<std::string> modes_;
   std::vector<std::string> screens_;  ///< The samplers that hold what has been drawn so far.
@@ -242,8 +275,8 @@ class Translation {
 }  // namespace
 }  // namespace godot
 
-std::string translate_godot(SurfaceShader& shader, Material& material) {
-  const godot::Translation translation(shader);
+std::string translate_godot(SurfaceShader& shader, Material& material, const Uniforms& values) {
+  const godot::Translation translation(shader, values);
   material.double_sided = translation.has_mode("cull_disabled");
   shader.culls_front = translation.has_mode("cull_front");
   shader.code = translation.fragment_code(false);

@@ -1,6 +1,5 @@
 #include "harness/shader/load.hpp"
 
-#include "harness/shader/godot.hpp"
 #include "harness/shader/operations.hpp"
 #include "harness/shader/preprocess.hpp"
 #include "harness/shader/see_through.hpp"
@@ -17,19 +16,27 @@ std::string from_the_project(std::string message, const Path& project) {
   return message;
 }
 
-void take_shader(Material& material, const Path& file, const Path& project,
-                 const std::string& defines) {
-  SurfaceShader& shader = material.shader.emplace(preprocess(file, project, defines));
+void take_godot_shader(Material& material, SurfaceShader shader, const Uniforms& values) {
   const std::string foreseen =
-      is_godot_shader(file) ? translate_godot(shader, material) : shader.code;
+      translate_godot(material.shader.emplace(std::move(shader)), material, values);
   check_compiles(material);
-  // A Godot shader takes the whole material's place; one in GLSL starts from its alpha.
-  if (is_godot_shader(file)) {
-    material.alpha = Alpha::opaque;
-    material.opacity = 1;
-    material.cutoff = Material().cutoff;
-  }
+  // It takes the whole material's place, where one in GLSL starts from its alpha.
+  material.alpha = Alpha::opaque;
+  material.opacity = 1;
+  material.cutoff = Material().cutoff;
   judge_alpha(material, foreseen);
+}
+
+void take_or_refuse(Material& material, const Path& file, const Path& project,
+                    const std::function<void()>& take) {
+  material.shader.reset();
+  try {
+    take();
+  } catch (const std::runtime_error& error) {
+    material.shader = {.files = {file.string()},
+                       .refusal = from_the_project(error.what(), project),
+                       .culls_front = material.shader && material.shader->culls_front};
+  }
 }
 
 }  // namespace
@@ -37,14 +44,20 @@ void take_shader(Material& material, const Path& file, const Path& project,
 void attach_shader(Material& material, const Source& named_at, const std::string& name,
                    const Path& project, const std::string& defines) {
   const Path file = existing_file(named_at, named_at.file, name, project);
-  material.shader.reset();
-  try {
-    take_shader(material, file, project, defines);
-  } catch (const std::runtime_error& error) {
-    material.shader = {.files = {file.string()},
-                       .refusal = from_the_project(error.what(), project),
-                       .culls_front = material.shader && material.shader->culls_front};
-  }
+  take_or_refuse(material, file, project, [&] {
+    SurfaceShader shader = preprocess(file, project, defines);
+    if (is_godot_shader(file)) return take_godot_shader(material, std::move(shader), {});
+    material.shader = shader;
+    check_compiles(material);
+    judge_alpha(material, shader.code);
+  });
+}
+
+void attach_godot_shader(Material& material, const Source& written_at, const std::string& text,
+                         const Uniforms& values, const Path& project) {
+  take_or_refuse(material, written_at.file, project, [&] {
+    take_godot_shader(material, preprocess_godot(written_at, text, project), values);
+  });
 }
 
 void apply_shaders(Level& level) {

@@ -2,6 +2,7 @@
 
 #include "harness/core/files.hpp"
 #include "harness/level/level.hpp"
+#include "harness/shader/godot.hpp"
 
 namespace snag {
 
@@ -11,6 +12,10 @@ namespace snag {
 /// becomes the shader's `refusal`.
 void attach_shader(Material& material, const Source& named_at, const std::string& name,
                    const Path& project, const std::string& defines = "");
+
+/// Likewise for a Godot shader whose `text` begins at `written_at`. It throws nothing.
+void attach_godot_shader(Material& material, const Source& written_at, const std::string& text,
+                         const Uniforms& values, const Path& project);
 
 /// To be called once all are attached: turns round the faces whose shader culls their fronts, and
 /// warns of each shader that was refused.

@@ -32,13 +32,11 @@ Path resource_root(const Path& shader, const Path& project) {
 }
 
 /// The text of a file, less any `#version`, which is snag's to choose.
-std::string source_text(const Path& file) {
+std::string source_text(Source source, const std::string& bytes) {
   constexpr size_t longest_line = 4000;
   static const std::regex version(R"(\s*#\s*version\b.*)");
-  const std::string bytes = read_file(file);
   std::istringstream lines(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
   std::string text;
-  Source source{file.string(), 1};
   for (std::string line; std::getline(lines, line); ++source.line) {
     if (line.size() > longest_line)
       throw InputError(source,
@@ -52,8 +50,8 @@ std::string source_text(const Path& file) {
 /// Hands glslang the files that a shader includes. It knows each by its number in `files`, from 1.
 class Includes : public glslang::TShader::Includer {
  public:
-  Includes(std::vector<std::string>& files, const Path& project)
-      : files_(files), project_(project) {}
+  Includes(std::vector<std::string>& files, const Path& project, bool is_godot)
+      : files_(files), project_(project), is_godot_(is_godot) {}
 
   IncludeResult* includeLocal(const char* name, const char* includer, size_t depth) override {
     try {
@@ -83,32 +81,31 @@ class Includes : public glslang::TShader::Includer {
             ? named_file(resource_root(from, project_) / "project.godot", name.substr(6), project_)
             : named_file(from, name, project_);
     // Godot includes a file only once, with or without a guard.
-    const bool is_repeat =
-        is_godot_shader(files_[0]) && std::ranges::count(files_, file.string()) > 0;
+    const bool is_repeat = is_godot_ && std::ranges::count(files_, file.string()) > 0;
     files_.push_back(file.string());
-    return is_repeat ? "\n" : source_text(file);
+    return is_repeat ? "\n" : source_text({file.string(), 1}, read_file(file));
   }
 
   std::vector<std::string>& files_;
   const Path& project_;
+  bool is_godot_;
   std::deque<std::string> texts_;
   std::deque<IncludeResult> results_;
   std::string failure_;
 };
 
-}  // namespace
-
-SurfaceShader preprocess(const Path& file, const Path& project, const std::string& defines) {
+SurfaceShader expand(const Source& written_at, const std::string& bytes, const Path& project,
+                     const std::string& defines, bool is_godot) {
   start_glslang();
-  SurfaceShader shader{{file.string()}};
-  const std::string text =
-      fmt::format("{}{}{}#line 1 \"1\"\n{}", extensions, is_godot_shader(file) ? godot_defines : "",
-                  defines, source_text(file));
+  SurfaceShader shader{{written_at.file}};
+  const std::string first_line = fmt::format("#line {} \"1\"", written_at.line);
+  const std::string text = fmt::format("{}{}{}{}\n{}", extensions, is_godot ? godot_defines : "",
+                                       defines, first_line, source_text(written_at, bytes));
   const char* start = text.c_str();
   const char* name = "0";
   glslang::TShader unit(EShLangFragment);
   unit.setStringsWithLengthsAndNames(&start, nullptr, &name, 1);
-  Includes includes(shader.files, project);
+  Includes includes(shader.files, project, is_godot);
   std::string output;
   if (!unit.preprocess(GetDefaultResources(), 330, ECoreProfile, true, false, EShMsgDefault,
                        &output, includes)) {
@@ -118,9 +115,20 @@ SurfaceShader preprocess(const Path& file, const Path& project, const std::strin
                                  : cause);
   }
   // GLSL itself knows files only by number.
-  shader.code = std::regex_replace(output.substr(output.find("#line 1 \"1\"")),
+  shader.code = std::regex_replace(output.substr(output.find(first_line)),
                                    std::regex(R"re(#line (\d{1,9}) "(\d{1,9})")re"), "#line $1 $2");
   return shader;
+}
+
+}  // namespace
+
+SurfaceShader preprocess(const Path& file, const Path& project, const std::string& defines) {
+  return expand({file.string(), 1}, read_file(file), project, defines, is_godot_shader(file));
+}
+
+SurfaceShader preprocess_godot(const Source& written_at, const std::string& text,
+                               const Path& project) {
+  return expand(written_at, text, project, "", true);
 }
 
 }  // namespace snag

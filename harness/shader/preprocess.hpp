@@ -15,4 +15,8 @@ namespace snag {
 [[nodiscard]] SurfaceShader preprocess(const Path& file, const Path& project,
                                        const std::string& defines);
 
+/// Likewise for a Godot shader whose `text` begins at `written_at`, which may be within a scene.
+[[nodiscard]] SurfaceShader preprocess_godot(const Source& written_at, const std::string& text,
+                                             const Path& project);
+
 }  // namespace snag

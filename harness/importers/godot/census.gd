@@ -1,0 +1,196 @@
+## Writes down the nodes of a running scene as plain values. What they mean is for snag to say.
+extends RefCounted
+
+const Assets: GDScript = preload("assets.gd")
+
+var _assets: Assets = Assets.new()
+var _nodes: Array = []
+var _numbers: Dictionary = {}
+var _worlds: Dictionary = {}
+
+
+func take(root: Window) -> Dictionary:
+	for child: Node in root.get_children():
+		_add(child, -1)
+	var taken: Dictionary = {"nodes": _nodes}
+	taken.merge(_assets.lists())
+	return taken
+
+
+func _add(node: Node, parent: int) -> void:
+	if node.is_queued_for_deletion():
+		return
+	var entry: Dictionary = {"name": str(node.name), "class": node.get_class(), "parent": parent}
+	var number: int = _nodes.size()
+	_numbers[node] = number
+	_nodes.append(entry)
+	if node.owner in _numbers:
+		entry["owner"] = _numbers[node.owner]
+	if not node.scene_file_path.is_empty():
+		entry["scene"] = node.scene_file_path
+	if node.get_script() != null:
+		entry["scripted"] = true
+	var groups: Array[StringName] = node.get_groups()
+	if not groups.is_empty():
+		entry["groups"] = groups
+	var extras: Variant = node.get_meta(&"extras", {})
+	for key: String in ["snag_role", "snag_kind"]:
+		if node.has_meta(key):
+			entry[key] = str(node.get_meta(key))
+		elif extras is Dictionary and key in extras:
+			entry[key] = str(extras[key])
+	if node is Node3D:
+		_add_spatial(node as Node3D, entry)
+	for child: Node in node.get_children(true):
+		_add(child, number)
+
+
+func _add_spatial(node: Node3D, entry: Dictionary) -> void:
+	entry["at"] = node.global_transform
+	if not node.is_visible_in_tree():
+		entry["hidden"] = true
+	var world: World3D = node.get_world_3d()
+	if world not in _worlds:
+		_worlds[world] = _worlds.size()
+	entry["world"] = _worlds[world]
+	if node is GeometryInstance3D:
+		_add_geometry(node as GeometryInstance3D, entry)
+	elif node is CollisionObject3D:
+		_add_body(node as CollisionObject3D, entry)
+	elif node is GridMap:
+		_add_grid(node as GridMap, entry)
+	elif node is Light3D:
+		var light: Light3D = node
+		entry["light"] = light.light_color.srgb_to_linear() * light.light_energy
+		entry["shadows"] = light.shadow_enabled
+	elif node is Camera3D:
+		var camera: Camera3D = node
+		entry["camera"] = {
+			"fov": camera.fov,
+			"size": camera.size,
+			"orthogonal": camera.projection == Camera3D.PROJECTION_ORTHOGONAL,
+			"keeps_width": camera.keep_aspect == Camera3D.KEEP_WIDTH,
+		}
+	elif node is Decal or node is FogVolume:
+		entry["untaken"] = "it has no triangles"
+	elif ClassDB.has_method(&"class_get_api_type"):
+		const CORE: int = 0
+		if ClassDB.call(&"class_get_api_type", node.get_class()) != CORE:
+			entry["untaken"] = "an extension draws it"
+
+
+func _add_geometry(node: GeometryInstance3D, entry: Dictionary) -> void:
+	if node.cast_shadow == GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY:
+		entry["hidden"] = true
+	if node.layers == 0 or node.transparency >= 1:
+		entry["hidden"] = true
+	if node.visibility_range_begin > 0:
+		entry["distant"] = true
+	if node.material_overlay != null:
+		entry["overlaid"] = true
+	if node is MeshInstance3D:
+		var instance: MeshInstance3D = node
+		entry.merge(_assets.drawing(instance.mesh, node))
+		if instance.skin != null:
+			entry["skinned"] = true
+	elif node is MultiMeshInstance3D:
+		_add_copies(node as MultiMeshInstance3D, entry)
+	elif node is CSGShape3D:
+		_add_solid(node as CSGShape3D, entry)
+	elif node is Label3D:
+		entry.merge(_assets.lettering(node as Label3D))
+	elif node is Sprite3D:
+		entry.merge(_assets.sprite(node as Sprite3D))
+	else:
+		entry["untaken"] = "it has no lasting triangles"
+
+
+func _add_copies(node: MultiMeshInstance3D, entry: Dictionary) -> void:
+	var copies: MultiMesh = node.multimesh
+	if copies == null or copies.instance_count == 0 or copies.visible_instance_count == 0:
+		return
+	if copies.transform_format != MultiMesh.TRANSFORM_3D:
+		entry["untaken"] = "its transforms are 2D"
+		return
+	entry.merge(_assets.drawing(copies.mesh, node))
+	entry["copies"] = {
+		"buffer": copies.buffer,
+		"stride": 12 + (4 if copies.use_colors else 0) + (4 if copies.use_custom_data else 0),
+		"count": (
+			copies.instance_count
+			if copies.visible_instance_count < 0
+			else copies.visible_instance_count
+		),
+	}
+
+
+func _add_solid(node: CSGShape3D, entry: Dictionary) -> void:
+	var built: Array = node.get_meshes()
+	if not node.is_root_shape() or built.is_empty():
+		return
+	var mesh: Mesh = built[1]
+	entry.merge(_assets.drawing(mesh, node))
+	if node.use_collision:
+		entry["layer"] = node.collision_layer
+		entry["collides_as_drawn"] = true
+
+
+func _add_body(node: CollisionObject3D, entry: Dictionary) -> void:
+	var shapes: Array = []
+	for holder: int in node.get_shape_owners():
+		var from: Node = node.shape_owner_get_owner(holder) as Node
+		for index: int in node.shape_owner_get_shape_count(holder):
+			var shape: Dictionary = {
+				"shape": _assets.shape(node.shape_owner_get_shape(holder, index)),
+				"at": node.shape_owner_get_transform(holder),
+				"node": str(from.name) if from != null and from.get_parent() == node else "",
+				"disabled": node.is_shape_owner_disabled(holder),
+			}
+			shapes.append(shape)
+	entry["shapes"] = shapes
+	if node is Area3D:
+		entry["area"] = true
+		return
+	var is_in_the_world: bool = PhysicsServer3D.body_get_space(node.get_rid()).is_valid()
+	entry["layer"] = node.collision_layer if is_in_the_world else 0
+	entry["mask"] = node.collision_mask
+	if node is CharacterBody3D:
+		entry["body"] = "character"
+		entry["slope"] = (node as CharacterBody3D).floor_max_angle
+	elif node is AnimatableBody3D:
+		entry["body"] = "steered"
+	else:
+		entry["body"] = "fixed" if node is StaticBody3D else "loose"
+
+
+func _add_grid(node: GridMap, entry: Dictionary) -> void:
+	var library: MeshLibrary = node.mesh_library
+	if library == null:
+		return
+	var items: Array = []
+	var known: PackedInt32Array = library.get_item_list()
+	for id: int in known:
+		var cells: Array[Vector3i] = node.get_used_cells_by_item(id)
+		if cells.is_empty():
+			continue
+		cells.sort()
+		var places: Array = []
+		for cell: Vector3i in cells:
+			var turn: Basis = node.get_cell_item_basis(cell).scaled(Vector3.ONE * node.cell_scale)
+			places.append([cell, Transform3D(turn, node.map_to_local(cell))])
+		var shapes: Array = []
+		var pairs: Array = library.get_item_shapes(id)
+		for index: int in range(0, pairs.size(), 2):
+			var shape: Shape3D = pairs[index]
+			if shape != null:
+				shapes.append({"shape": _assets.shape(shape), "at": pairs[index + 1]})
+		var item: Dictionary = {
+			"name": library.get_item_name(id),
+			"at": library.get_item_mesh_transform(id),
+			"shapes": shapes,
+			"cells": places,
+		}
+		item.merge(_assets.drawing(library.get_item_mesh(id), null))
+		items.append(item)
+	entry["items"] = items
+	entry["layer"] = node.collision_layer
