@@ -80,8 +80,8 @@ class Assembler {
         level_(std::move(graph.level)),
         options_(options),
         names_tell_(graph.names_tell),
-        why_hidden_(graph.why_hidden),
-        is_as_played_(graph.is_as_played) {
+        is_as_played_(graph.is_as_played),
+        names_hidden_(graph.names_hidden) {
     check_size(graph);
     level_.file = path.string();
     level_.space = {options.metres_per_unit.value_or(
@@ -106,6 +106,7 @@ class Assembler {
   Level assemble() {
     for (size_t i = 0; i < nodes_.size(); ++i) add_node(i);
     if (!level_.start) level_.start = player_foot_;
+    omit_by_name(level_, "meshes", "hidden from render", hidden_);
     settle_alpha(level_);
     note_placing_rounding(nodes_, level_);
     for (const auto& [place, names] : places_) {
@@ -266,7 +267,10 @@ class Assembler {
       if (role != part.role && roles.size() > 1) own.name += "/" + level_.materials[material].name;
       // What is hidden still collides, or marks an opening.
       if (node.hidden && (own.drawn() || role == Role::sky)) {
-        level_.omit("meshes", why_hidden_);
+        if (names_hidden_)
+          hidden_.push_back(own.name);
+        else
+          level_.omit("meshes", "marked as not visible");
         if (!own.collides()) continue;
         own = as_collider(own);
       }
@@ -310,8 +314,9 @@ class Assembler {
   Level level_;
   const ImportOptions& options_;
   bool names_tell_;
-  std::string why_hidden_;
   bool is_as_played_;
+  bool names_hidden_;
+  std::vector<std::string> hidden_;
   /// By a pattern in snag.toml, and as a brush editor's tool.
   std::vector<std::pair<std::optional<Role>, std::optional<Role>>> material_roles_;
   std::vector<Character> characters_ = find_characters(nodes_);
@@ -326,6 +331,12 @@ class Assembler {
 };
 
 }  // namespace
+
+void omit_by_name(Level& level, const std::string& what, const std::string& why,
+                  const std::vector<std::string>& names) {
+  constexpr size_t most_names = 20;
+  level.omit(what, fmt::format("{} ({})", why, listed(names, "and", most_names)), names.size());
+}
 
 Level import_level(const Path& path, const ImportOptions& options) {
   const Reader* reader = reader_for(path);

@@ -45,13 +45,17 @@ struct SceneGraph {
   std::vector<SceneNode> nodes;
   Level level;  ///< Its materials, kinds, omissions and warnings, and features in file space.
   bool names_tell = true;  ///< False where the format says what each thing is, in `earlier_role`.
-  std::string why_hidden = "marked as not visible";
+  bool names_hidden = false;  ///< The census is to name the meshes that are hidden from render.
   std::optional<double> metres_per_unit;  ///< Where the file itself says.
   std::optional<Player> player;           ///< Where the file or its game says; in file units.
   /// An engine has said what is drawn and what is solid, so no name says otherwise.
   bool is_as_played = false;
   double vertex_rounding = 0;  ///< In file units, where text gives fewer digits than a float holds.
 };
+
+/// As Level::omit, with the first of the names.
+void omit_by_name(Level& level, const std::string& what, const std::string& why,
+                  const std::vector<std::string>& names);
 
 [[nodiscard]] SceneGraph read_gltf(const Path& path, const NamedFiles& files);
 /// As if the file at `path` held `bytes`.

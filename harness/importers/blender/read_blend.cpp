@@ -27,11 +27,6 @@ std::string handed_over(const Path& file) {
   return std::move(bytes).str();
 }
 
-std::string with_names(const std::string& why, const Names& names) {
-  constexpr size_t most_names = 20;
-  return fmt::format("{} ({})", why, listed(names, "and", most_names));
-}
-
 /// Leaves scene.glb in `folder`, and returns the notes that go with it: see take.py.
 nlohmann::json run_blender(const Path& path, const Path& folder) {
   write_file(folder / "take.py", embedded::take_py);
@@ -90,9 +85,9 @@ SceneGraph read_blend(const Path& path, const NamedFiles& files) {
   }
   // As the user typed it, and not as a float holds it.
   graph.metres_per_unit = std::stod(fmt::format("{}", notes.at("metres_per_unit").get<float>()));
-  graph.why_hidden = with_names("hidden from render", notes.at("hidden").get<Names>());
+  graph.names_hidden = true;
   for (const auto& [why, names] : notes.at("unread").get<std::map<std::string, Names>>())
-    graph.level.omit("objects", with_names(why, names), names.size());
+    omit_by_name(graph.level, "objects", why, names);
   graph.level.omit("scenes", "only the one that was open is checked", notes.at("other_scenes"));
   for (const std::string& warning : notes.at("warnings").get<Names>())
     graph.level.warnings.push_back(warning);

@@ -54,7 +54,6 @@ class Scene:
         self.meshes = Meshes(self.glb, os.path.dirname(LEVEL))
         self.parents: list[int | None] = []
         self.nodes: dict[Any, int] = {}
-        self.hidden: list[str] = []
         self.unread: dict[str, list[str]] = {}
         self.own_camera: Any = None
 
@@ -99,7 +98,6 @@ class Scene:
             evaluated = item.evaluated_get(graph)
             node = self.place(self.node_of(item), evaluated.matrix_world)
             if item.type in DRAWN and (mesh := evaluated.to_mesh()) is not None:
-                self.hidden.append(item.name)
                 node.update(self.meshes.write(evaluated, mesh))
                 node["extensions"] = {"KHR_node_visibility": {"visible": False}}
             elif item.type != "EMPTY" or item.instance_collection:
@@ -149,7 +147,6 @@ class Scene:
             warnings.append(f"{written_by_a_newer_blender()}, so parts of it may be lost")
         finish({
             "parents": self.parents,
-            "hidden": self.hidden,
             "unread": self.unread,
             "other_scenes": len(bpy.data.scenes) - 1,
             "metres_per_unit": 1 if units.system == "NONE" else units.scale_length,

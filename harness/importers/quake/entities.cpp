@@ -44,6 +44,7 @@ bool is_in_the_world(const Entity& entity) {
 Use use_of(const Entity& entity, const Box& bounds) {
   if (is_a(entity, {"func_*illusionary*"})) return Use::illusion;
   if (is_a(entity, {"func_detail_*"})) return Use::overlay;
+  if (is_a(entity, {"func_detail"})) return Use::detail;
   if (is_in_the_world(entity)) return Use::world;
   if (is_a(entity, {"trigger_*", "func_areaportal", "func_ladder", "func_killbox"}) ||
       (entity.patches.empty() && has_only_trigger_faces(entity)))

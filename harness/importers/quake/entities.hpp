@@ -12,7 +12,8 @@ namespace snag::quake {
 /// What becomes of an entity's brushes.
 enum class Use {
   world,     ///< They are compiled with the world's.
-  overlay,   ///< Likewise, but they take away no face that could show through them.
+  detail,    ///< Likewise, but they do not seal it.
+  overlay,   ///< Detail that takes away no face that could show through them.
   illusion,  ///< Drawn, and walked through.
   fixed,     ///< Solid, and compiled apart.
   door,

@@ -5,7 +5,9 @@
 #include "harness/core/text.hpp"
 #include "harness/importers/quake/csg.hpp"
 #include "harness/importers/quake/entities.hpp"
+#include "harness/importers/quake/outside.hpp"
 #include "harness/importers/quake/triangles.hpp"
+#include "harness/importers/quake/weld.hpp"
 #include "harness/importers/scene_graph.hpp"
 
 namespace snag {
@@ -35,6 +37,7 @@ bool stops_player(Contents contents) {
 /// What an entity's class makes of a brush's own contents.
 void apply_use(Use use, Solid& solid) {
   const auto is_opaque = [](const Facet& facet) { return facet.look == Look::opaque; };
+  solid.is_detail = solid.is_detail || use != Use::world;
   if (use == Use::volume) solid.contents = Contents::nothing;
   if (use == Use::illusion && solid.contents <= Contents::window) solid.contents = Contents::mist;
   if (use == Use::overlay && solid.contents == Contents::solid &&
@@ -53,15 +56,16 @@ class Reader {
 
   SceneGraph read() {
     for (size_t i = 0; i < map_.entities.size(); ++i) take_entity(i);
-    cut_away_hidden(solids_);
+    level().sealed = is_compiled();
+    Budget budget;
+    cut_away_hidden(solids_, budget);
+    if (level().sealed) fill(budget);
+    weld(solids_, budget);
     for (const Solid& solid : solids_) add_solid(solid);
     if (triangles_ == 0) throw InputError("it has no brushes, so is not a level");
     add_start();
     graph_.player = quakes_player;
     graph_.names_tell = false;
-    // func_godot has no compiler, and TrenchBroom knows its maps by the name of their own game.
-    level().sealed = has_sky_ || map_.game.empty() ||
-                     matches_any({"*quake*", "half-life*", "hexen*", "heretic*"}, map_.game);
     return std::move(graph_);
   }
 
@@ -74,6 +78,31 @@ class Reader {
 
   Level& level() { return graph_.level; }
 
+  /// func_godot has no compiler, and TrenchBroom marks its maps with the name of their own game.
+  [[nodiscard]] bool is_compiled() const {
+    return map_.game.empty() ||
+           matches_any({"*quake*", "half-life*", "hexen*", "heretic*"}, map_.game) ||
+           std::ranges::any_of(solids_, [](const Solid& solid) {
+             return std::ranges::count(solid.facets, Look::sky, &Facet::look) > 0;
+           });
+  }
+
+  void fill(Budget& budget) {
+    const Filling filling = fill_outside(solids_, occupants_, budget);
+    level().omit(
+        "faces",
+        "a compiler removes those that face the outside, or a closed space with no entity in it",
+        filling.faces_removed);
+    if (filling.leaking == nullptr) return;
+    const Entity& entity = map_.entities[filling.leaking->entity];
+    level().warnings.push_back(fmt::format(
+        "a compiler would find a leak: {} the {} at line {} from the outside",
+        filling.plug != nullptr ? fmt::format("only detail, such as the brush at line {}, parts",
+                                              filling.plug->brush->line)
+                                : "no brush that seals parts",
+        entity.text("classname"), entity.line));
+  }
+
   void take_entity(size_t index) {
     const Entity& entity = map_.entities[index];
     if (const std::string why = roster_.why_absent(index); !why.empty())
@@ -84,7 +113,10 @@ class Reader {
     taken_[index] = {use, roster_.shift_of(index, bounds)};
     for (size_t i = first; i < solids_.size(); ++i) apply_use(use, solids_[i]);
     for (const Patch& patch : entity.patches) add_patch(patch, index);
-    if (auto feature = roster_.feature_of(index, bounds)) {
+    auto feature = roster_.feature_of(index, bounds);
+    if (entity.keys.contains("origin") && entity.brushes.empty() && entity.patches.empty())
+      occupants_.push_back({index, entity.vector("origin"), feature.has_value()});
+    if (feature) {
       feature->source = {file_, entity.line};
       if (feature->kind == Feature::Kind::start &&
           (!start_ || (is_first_start(entity) && !is_first_start(map_.entities[start_->first]))))
@@ -187,7 +219,6 @@ class Reader {
         add_winding(facet.whole, id,
                     facet.look == Look::opaque && role != Role::door ? rock : clip);
     }
-    has_sky_ = has_sky_ || sky.size() > 0;
     add(node, "", role, std::move(drawn), std::move(rock));
     add(node, "/sky", Role::opening, std::move(sky), {});
     add(node, "/clip", Role::blocker, {}, std::move(clip));
@@ -250,7 +281,7 @@ class Reader {
   std::map<std::tuple<std::string, bool, bool>, MaterialId> materials_;
   std::optional<std::pair<size_t, Vec3>> start_;  ///< An entity, and where its feet are.
   size_t triangles_ = 0;
-  bool has_sky_ = false;
+  std::vector<Occupant> occupants_;
   SceneGraph graph_;
 };
 

@@ -5,29 +5,13 @@ namespace {
 
 constexpr double least_width = 1e-6;
 
-/// A square in the plane, round the point that is nearest `centre`.
-Winding square_on(const Plane& plane, const Vec3& centre, double half) {
-  const Vec3 middle = centre - plane.normal * plane.height_of(centre);
-  const Vec3 one = perpendicular(plane.normal) * half;
-  const Vec3 other = glm::cross(plane.normal, one);
-  return {middle + one + other, middle - one + other, middle - one - other, middle + one - other};
-}
-
-bool has_width(const Winding& winding) {
-  if (winding.size() < 3) return false;
-  Vec3 area{0};
-  for (size_t i = 2; i < winding.size(); ++i)
-    area += glm::cross(winding[i - 1] - winding[0], winding[i] - winding[0]);
-  return glm::length(area) > least_width * glm::length(bounds_of(winding).size());
-}
-
 /// Cuts each facet from a square round `centre`, and returns the box round them all.
 Box cut_facets(std::vector<Facet>& facets, const Vec3& centre, double half) {
   Box bounds;
   for (Facet& facet : facets) {
     facet.whole = square_on(facet.plane, centre, half);
     for (const Facet& other : facets) {
-      if (&other != &facet) facet.whole = behind(facet.whole, other.plane);
+      if (&other != &facet) facet.whole = behind(std::move(facet.whole), other.plane);
     }
     bounds.add(bounds_of(facet.whole));
   }
@@ -62,6 +46,7 @@ void shape(Solid& solid, Dialect dialect, PlaneTable& planes) {
     const Surface surface = surface_of(side, dialect);
     solid.contents = std::max(solid.contents, surface.contents);
     solid.is_ladder = solid.is_ladder || surface.is_ladder;
+    solid.is_detail = solid.is_detail || surface.is_detail;
     const auto plane = planes.through(side.points);
     if (!plane || std::ranges::count(facets, *plane, &Facet::plane) > 0) continue;
     if (std::ranges::count(facets, -*plane, &Facet::plane) > 0) return;
@@ -82,7 +67,11 @@ void shape(Solid& solid, Dialect dialect, PlaneTable& planes) {
   solid.bounds = bounds;
 }
 
-Winding behind(const Winding& winding, const Plane& plane) {
+Winding behind(Winding winding, const Plane& plane) {
+  const auto count = std::ranges::count_if(
+      winding, [&](const Vec3& point) { return plane.height_of(point) <= 0; });
+  if (count == std::ssize(winding)) return winding;
+  if (count == 0) return {};
   Winding kept;
   const auto keep = [&](const Vec3& point) {
     if (kept.empty() || glm::distance(kept.back(), point) > least_width) kept.push_back(point);
@@ -97,7 +86,31 @@ Winding behind(const Winding& winding, const Plane& plane) {
       keep(from + (to - from) * (from_height / (from_height - to_height)));
   }
   if (kept.size() > 1 && glm::distance(kept.front(), kept.back()) <= least_width) kept.pop_back();
-  return has_width(kept) ? kept : Winding();
+  return width_of(kept) > least_width ? kept : Winding();
+}
+
+Winding square_on(const Plane& plane, const Vec3& centre, double half) {
+  const Vec3 middle = centre - plane.normal * plane.height_of(centre);
+  const Vec3 one = perpendicular(plane.normal) * half;
+  const Vec3 other = glm::cross(plane.normal, one);
+  return {middle + one + other, middle - one + other, middle - one - other, middle + one - other};
+}
+
+double area_of(const Winding& winding) {
+  Vec3 area{0};
+  for (size_t i = 2; i < winding.size(); ++i)
+    area += glm::cross(winding[i - 1] - winding[0], winding[i] - winding[0]);
+  return glm::length(area) / 2;
+}
+
+double width_of(const Winding& winding) {
+  return winding.size() < 3 ? 0 : area_of(winding) / glm::length(bounds_of(winding).size());
+}
+
+BoxTree tree_of(const std::vector<Solid>& solids) {
+  std::vector<Box> boxes(solids.size());
+  std::ranges::transform(solids, boxes.begin(), &Solid::bounds);
+  return BoxTree(boxes);
 }
 
 Box bounds_of(const Winding& winding) {

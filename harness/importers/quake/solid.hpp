@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "harness/importers/quake/box_tree.hpp"
 #include "harness/importers/quake/surfaces.hpp"
 
 namespace snag::quake {
@@ -47,6 +48,7 @@ struct Solid {
   size_t model;  ///< The entity that it is compiled into: only solids of one model cut each other.
   Contents contents = Contents::solid;
   bool is_ladder = false;
+  bool is_detail = false;     ///< It does not seal the map.
   std::vector<Facet> facets;  ///< None for a brush that encloses nothing, or is not closed.
   Box bounds;
 };
@@ -55,8 +57,16 @@ struct Solid {
 void shape(Solid& solid, Dialect dialect, PlaneTable& planes);
 
 /// What lies behind `plane`. The two sides of a plane are cut at the very same points.
-[[nodiscard]] Winding behind(const Winding& winding, const Plane& plane);
+[[nodiscard]] Winding behind(Winding winding, const Plane& plane);
+
+/// A square in the plane, round the point that is nearest `centre`.
+[[nodiscard]] Winding square_on(const Plane& plane, const Vec3& centre, double half);
 
 [[nodiscard]] Box bounds_of(const Winding& winding);
+[[nodiscard]] double area_of(const Winding& winding);
+/// About how wide it is, across its length.
+[[nodiscard]] double width_of(const Winding& winding);
+
+[[nodiscard]] BoxTree tree_of(const std::vector<Solid>& solids);
 
 }  // namespace snag::quake

@@ -78,6 +78,8 @@ void apply_flags(const Side& side, Surface& surface) {
 Surface surface_of(const Side& side, Dialect dialect) {
   Surface surface = by_name(side.texture, dialect);
   if (dialect == Dialect::quake2) apply_flags(side, surface);
+  constexpr uint32_t detail = 0x8000000;  // The one flag that Quake 3 kept.
+  surface.is_detail = (side.contents & detail) != 0;
   return surface;
 }
 

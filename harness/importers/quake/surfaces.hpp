@@ -25,6 +25,7 @@ struct Surface {
   Look look = Look::opaque;
   Contents contents = Contents::solid;
   bool is_ladder = false;
+  bool is_detail = false;
 };
 
 [[nodiscard]] Surface surface_of(const Side& side, Dialect dialect);

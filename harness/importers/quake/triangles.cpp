@@ -1,6 +1,6 @@
 #include "harness/importers/quake/triangles.hpp"
 
-#include "harness/importers/quake/csg.hpp"
+#include "harness/importers/quake/weld.hpp"
 
 namespace snag::quake {
 namespace {

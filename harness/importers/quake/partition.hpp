@@ -1,0 +1,56 @@
+#pragma once
+
+#include "harness/importers/quake/budget.hpp"
+#include "harness/importers/quake/solid.hpp"
+
+namespace snag::quake {
+
+/// Space cut into convex cells that no facet crosses: a BSP tree, with its portals.
+class Partition {
+ public:
+  /// The one cell that is not convex: all that lies beyond the facets' bounds.
+  static constexpr size_t outside = 0;
+
+  /// Where two cells touch, over more than a hair's width.
+  struct Portal {
+    size_t front;
+    size_t back;
+  };
+
+  Partition(const std::vector<const Facet*>& facets, Budget& budget);
+
+  /// A point inside each cell.
+  [[nodiscard]] const std::vector<Vec3>& middles() const { return middles_; }
+  [[nodiscard]] const std::vector<Portal>& portals() const { return portals_; }
+  [[nodiscard]] size_t cell_at(const Vec3& point) const;
+  /// The cells that lie just in front of a polygon in `plane`.
+  [[nodiscard]] std::vector<size_t> cells_before(const Winding& winding, const Plane& plane) const;
+
+ private:
+  struct Piece {
+    Plane plane;
+    Winding winding;
+  };
+  struct Node {
+    std::optional<Plane> plane;  ///< None for a cell.
+    size_t front = 0;
+    size_t back = 0;
+    size_t cell = outside;
+  };
+
+  size_t build(std::vector<Piece> pieces, int depth);
+  void add_portals(size_t node, std::vector<Plane>& walls);
+  /// Calls `visit(cell, winding)` with each share of a polygon.
+  template <typename Visit>
+  void sift(size_t node, Winding winding, const Plane& plane, const Visit& visit) const;
+
+  Budget& budget_;
+  Box bounds_;
+  size_t root_ = 0;
+  std::vector<Node> nodes_{1};
+  std::vector<Vec3> middles_{Vec3(0)};
+  std::vector<double> areas_;  ///< Of each cell's portals.
+  std::vector<Portal> portals_;
+};
+
+}  // namespace snag::quake
