@@ -145,7 +145,10 @@ Studio::Studio(const Survey& survey) : survey_(survey) {
 
 Frame Studio::frame_for(const Camera& camera, bool shadows) const {
   const Level& level = survey_.level();
-  const Box& bounds = survey_.drawn().bounds();
+  Box bounds = survey_.drawn().bounds();
+  for (const Part& part : level.parts) {
+    if (is_painted_sky(part)) bounds.add(part.mesh.bounds());
+  }
   const auto seen = points_seen(survey_.drawn(), camera);
   Frame frame{.camera = camera,
               .lights = lights_for(survey_, camera, seen),

@@ -7,6 +7,8 @@ namespace {
 
 /// A compiler closes a narrower gap.
 constexpr double hair = 0.01;
+/// Enough for the budget to bound memory too.
+constexpr size_t steps_in_a_contact = 50;
 
 Vec3 centre_of(const Winding& winding) {
   Vec3 sum{0};
@@ -49,25 +51,23 @@ Partition::Partition(const std::vector<const Facet*>& facets, Budget& budget) : 
       root_ = nodes_.size() - 1;
     }
   }
-  areas_.resize(middles_.size(), 1e-30);
   std::vector<Plane> walls;
-  add_portals(root_, walls);
-  for (size_t i = 0; i < middles_.size(); ++i) middles_[i] /= areas_[i];
-  middles_[outside] = bounds_.max + 1.0;
+  std::vector<Contact> contacts;
+  add_contacts(root_, walls, contacts);
+  measure_cells(contacts);
+  for (const Contact& contact : contacts) add_portals(contact);
 }
 
 size_t Partition::build(std::vector<Piece> pieces, int depth) {
   constexpr size_t few = 48;
   constexpr int deepest_halving = 20;
   constexpr int deepest = 3000;
-  constexpr size_t steps_in_a_cell = 100;
   if (pieces.empty()) {
-    budget_.spend(steps_in_a_cell);
     nodes_.push_back({.cell = middles_.size()});
     middles_.emplace_back(0);
     return nodes_.size() - 1;
   }
-  budget_.spend(depth < deepest ? pieces.size() : Budget::most_steps);
+  budget_.spend(depth < deepest ? steps_in_a_contact + pieces.size() : Budget::most_steps);
   std::optional<Plane> half;
   if (pieces.size() > few && depth < deepest_halving) {
     std::vector<Vec3> centres;
@@ -110,7 +110,8 @@ void Partition::sift(size_t node, Winding winding, const Plane& plane, const Vis
 }
 
 /// `walls` are the planes that the node's own space lies behind.
-void Partition::add_portals(size_t node, std::vector<Plane>& walls) {
+void Partition::add_contacts(size_t node, std::vector<Plane>& walls,
+                             std::vector<Contact>& contacts) {
   const Node& own = nodes_[node];
   if (!own.plane) return;
   const Plane plane = *own.plane;
@@ -119,21 +120,55 @@ void Partition::add_portals(size_t node, std::vector<Plane>& walls) {
   for (const Plane& wall : walls) whole = behind(std::move(whole), wall);
   sift(own.front, std::move(whole), plane, [&](size_t front, const Winding& before) {
     sift(own.back, before, plane, [&](size_t back, const Winding& portal) {
-      budget_.spend(portal.size());
-      const Vec3 centre = centre_of(portal);
-      const double area = area_of(portal);
-      for (const size_t cell : {front, back}) {
-        middles_[cell] += centre * area;
-        areas_[cell] += area;
-      }
-      if (width_of(portal) > hair) portals_.push_back({front, back});
+      budget_.spend(steps_in_a_contact);
+      contacts.push_back({{front, back}, {plane, portal}});
     });
   });
   walls.push_back(-plane);
-  add_portals(own.front, walls);
+  add_contacts(own.front, walls, contacts);
   walls.back() = plane;
-  add_portals(own.back, walls);
+  add_contacts(own.back, walls, contacts);
   walls.pop_back();
+}
+
+void Partition::measure_cells(const std::vector<Contact>& contacts) {
+  std::vector<double> areas(middles_.size(), 1e-30);
+  for (const auto& [cells, piece] : contacts) {
+    const double area = area_of(piece.winding);
+    for (const size_t cell : {cells.front, cells.back}) {
+      middles_[cell] += centre_of(piece.winding) * area;
+      areas[cell] += area;
+    }
+  }
+  for (size_t i = 0; i < middles_.size(); ++i) middles_[i] /= areas[i];
+  middles_[outside] = bounds_.max + 1.0;
+  is_film_.resize(middles_.size());
+  for (const auto& [cells, piece] : contacts) {
+    for (const size_t cell : {cells.front, cells.back}) {
+      if (std::abs(piece.plane.height_of(middles_[cell])) < hair) is_film_[cell] = true;
+    }
+  }
+}
+
+void Partition::add_portals(const Contact& contact) {
+  const auto& [front, back] = contact.cells;
+  const auto& [plane, winding] = contact.piece;
+  if (width_of(winding) <= hair || (is_film_[front] && is_film_[back])) return;
+  if (!is_film_[front] && !is_film_[back]) return portals_.push_back(contact.cells);
+  for (const size_t cell : cells_past_film(winding, is_film_[front] ? plane : -plane))
+    portals_.push_back({is_film_[front] ? back : front, cell});
+}
+
+std::vector<size_t> Partition::cells_past_film(Winding winding, Plane plane) const {
+  constexpr double stride = 8 * hair;
+  for (Vec3& point : winding) point += plane.normal * stride;
+  plane.offset += stride;
+  std::vector<size_t> cells;
+  // Its very edge may have been carried past a corner.
+  sift(root_, std::move(winding), plane, [&](size_t cell, const Winding& share) {
+    if (!is_film_[cell] && width_of(share) > 2 * stride) cells.push_back(cell);
+  });
+  return cells;
 }
 
 size_t Partition::cell_at(const Vec3& point) const {
@@ -145,7 +180,9 @@ size_t Partition::cell_at(const Vec3& point) const {
 std::vector<size_t> Partition::cells_before(const Winding& winding, const Plane& plane) const {
   std::vector<size_t> cells;
   sift(root_, winding, plane, [&](size_t cell, const Winding& share) {
-    if (width_of(share) > hair) cells.push_back(cell);
+    if (width_of(share) <= hair) return;
+    if (!is_film_[cell]) return cells.push_back(cell);
+    std::ranges::copy(cells_past_film(share, plane), std::back_inserter(cells));
   });
   return cells;
 }

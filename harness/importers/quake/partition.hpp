@@ -11,7 +11,8 @@ class Partition {
   /// The one cell that is not convex: all that lies beyond the facets' bounds.
   static constexpr size_t outside = 0;
 
-  /// Where two cells touch, over more than a hair's width.
+  /// Where two cells touch, over more than a hair's width. A film, which is a cell of next to no
+  /// thickness, has none: it is looked straight across, as a way along it is no way at all.
   struct Portal {
     size_t front;
     size_t back;
@@ -31,6 +32,10 @@ class Partition {
     Plane plane;
     Winding winding;
   };
+  struct Contact {
+    Portal cells;
+    Piece piece;
+  };
   struct Node {
     std::optional<Plane> plane;  ///< None for a cell.
     size_t front = 0;
@@ -39,7 +44,10 @@ class Partition {
   };
 
   size_t build(std::vector<Piece> pieces, int depth);
-  void add_portals(size_t node, std::vector<Plane>& walls);
+  void add_contacts(size_t node, std::vector<Plane>& walls, std::vector<Contact>& contacts);
+  void measure_cells(const std::vector<Contact>& contacts);
+  void add_portals(const Contact& contact);
+  [[nodiscard]] std::vector<size_t> cells_past_film(Winding winding, Plane plane) const;
   /// Calls `visit(cell, winding)` with each share of a polygon.
   template <typename Visit>
   void sift(size_t node, Winding winding, const Plane& plane, const Visit& visit) const;
@@ -49,7 +57,7 @@ class Partition {
   size_t root_ = 0;
   std::vector<Node> nodes_{1};
   std::vector<Vec3> middles_{Vec3(0)};
-  std::vector<double> areas_;  ///< Of each cell's portals.
+  std::vector<bool> is_film_{false};
   std::vector<Portal> portals_;
 };
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <span>
 
 #include "harness/core/text.hpp"
 #include "harness/importers/quake/csg.hpp"
@@ -61,7 +62,7 @@ class Reader {
     cut_away_hidden(solids_, budget);
     if (level().sealed) fill(budget);
     weld(solids_, budget);
-    for (const Solid& solid : solids_) add_solid(solid);
+    add_solids();
     if (triangles_ == 0) throw InputError("it has no brushes, so is not a level");
     add_start();
     graph_.player = quakes_player;
@@ -185,6 +186,7 @@ class Reader {
     if ((triangles_ += drawn.size() + collider.size()) > most_triangles)
       throw InputError("it has over " + counted(most_triangles, "triangle"));
     node.name += ending;
+    if (role == Role::opening) node.kind = "sky";
     node.earlier_role = {role, Basis::convention};
     node.mesh = shared(std::move(drawn));
     node.collider = shared(std::move(collider));
@@ -193,42 +195,67 @@ class Reader {
 
   /// Role::water is the one for whatever is drawn and bears nobody; its kind tells the two apart.
   Role role_of(Contents contents, SceneNode& node) {
-    if (stops_player(contents)) return node.kind == "door" ? Role::door : Role::structure;
+    if (contents >= Contents::clip || stops_player(contents))
+      return node.kind == "door" ? Role::door : Role::structure;
     node.kind = is_liquid(contents) ? "liquid" : "illusion";
     level().kinds.footings[node.kind] = Footing::none;
     return Role::water;
   }
 
-  void add_solid(const Solid& solid) {
-    SceneNode node = shape_node(solid.entity, "brush", solid.brush->number, solid.brush->line);
-    if (solid.contents == Contents::nothing) {
-      if (taken_.at(solid.entity).use != Use::volume)
-        level().omit("brushes", "a player neither sees nor feels their tool textures");
-      return;
+  /// Each brush is a part, but a door is one, as it opens as one.
+  void add_solids() {
+    for (auto first = solids_.begin(); first != solids_.end();) {
+      const bool is_door = taken_.at(first->entity).use == Use::door;
+      const auto end = std::find_if(first + 1, solids_.end(), [&](const Solid& solid) {
+        return !is_door || solid.entity != first->entity;
+      });
+      add_part({first, end});
+      first = end;
     }
-    const Role role = role_of(solid.contents, node);
+  }
+
+  void add_part(std::span<const Solid> solids) {
+    const Solid& first = solids[0];
+    const Use use = taken_.at(first.entity).use;
+    SceneNode node = shape_node(first.entity, "brush", first.brush->number, first.brush->line);
+    if (use == Use::door) node.name = name_of(map_.entities[first.entity], first.entity);
+    const Role role = use == Use::door ? Role::door : role_of(first.contents, node);
     Mesh drawn;
     Mesh sky;
     Mesh rock;
     Mesh clip;  // Collision that is not meant to be seen, or that opens.
-    for (const Facet& facet : solid.facets) {
-      const MaterialId id = material(facet.side->texture, facet.look, is_liquid(solid.contents));
-      for (const Winding& piece : facet.shown)
-        add_winding(piece, id, facet.look == Look::sky ? sky : drawn);
-      if (stops_player(solid.contents))
-        add_winding(facet.whole, id,
-                    facet.look == Look::opaque && role != Role::door ? rock : clip);
+    for (const Solid& solid : solids) {
+      if (solid.contents == Contents::nothing) {
+        level().omit("brushes", "a player neither sees nor feels their tool textures",
+                     use == Use::volume ? 0 : 1);
+        continue;
+      }
+      for (const Facet& facet : solid.facets) {
+        const MaterialId id = material(facet.side->texture, facet.look, is_liquid(solid.contents));
+        for (const Winding& piece : facet.shown)
+          add_winding(piece, id, facet.look == Look::sky ? sky : drawn);
+        if (stops_player(solid.contents))
+          add_winding(facet.whole, id,
+                      facet.look == Look::opaque && role != Role::door ? rock : clip);
+      }
+      add_volume(solid, node);
     }
     add(node, "", role, std::move(drawn), std::move(rock));
-    add(node, "/sky", Role::opening, std::move(sky), {});
     add(node, "/clip", Role::blocker, {}, std::move(clip));
-    const auto add_volume = [&](Feature::Kind kind) {
-      level().features.push_back(
-          {kind, node.name, {file_, node.line}, solid.bounds.centre(), solid.bounds});
-    };
-    if (solid.contents == Contents::water) add_volume(Feature::Kind::water);
-    if (solid.contents == Contents::lava) add_volume(Feature::Kind::kill);
-    if (solid.is_ladder) add_volume(Feature::Kind::ladder);
+    add(node, "/sky", Role::opening, std::move(sky), {});
+  }
+
+  void add_volume(const Solid& solid, const SceneNode& node) {
+    using enum Feature::Kind;
+    if (!solid.is_ladder && solid.contents != Contents::water && solid.contents != Contents::lava)
+      return;
+    level().features.push_back({solid.is_ladder                     ? ladder
+                                : solid.contents == Contents::water ? water
+                                                                    : kill,
+                                node.name,
+                                {file_, solid.brush->line},
+                                solid.bounds.centre(),
+                                solid.bounds});
   }
 
   void add_patch(const Patch& patch, size_t entity) {
@@ -260,11 +287,13 @@ class Reader {
   MaterialId material(const std::string& texture, Look look, bool is_liquid) {
     const std::string name = lower_case(texture);
     const bool is_clear = look == Look::see_through;
+    const bool is_sky = look == Look::sky;
     const auto [known, is_new] =
-        materials_.emplace(std::tuple(name, is_clear, is_liquid), level().materials.size());
+        materials_.emplace(std::tuple(name, is_clear, is_sky, is_liquid), level().materials.size());
     if (is_new)
       level().materials.push_back({.name = texture,
-                                   .colour = colour_of(name),
+                                   .colour = is_sky ? Vec3(0) : colour_of(name),
+                                   .glow = is_sky ? Vec3(0.3, 0.5, 0.85) : Vec3(0),
                                    .opacity = is_clear ? 0.6 : 1,
                                    .alpha = is_clear ? Alpha::blended : Alpha::opaque,
                                    .double_sided = is_liquid});
@@ -278,7 +307,7 @@ class Reader {
   std::vector<Solid> solids_;
   std::map<size_t, Taken> taken_;
   std::map<size_t, size_t> nodes_;  ///< By entity.
-  std::map<std::tuple<std::string, bool, bool>, MaterialId> materials_;
+  std::map<std::tuple<std::string, bool, bool, bool>, MaterialId> materials_;
   std::optional<std::pair<size_t, Vec3>> start_;  ///< An entity, and where its feet are.
   size_t triangles_ = 0;
   std::vector<Occupant> occupants_;

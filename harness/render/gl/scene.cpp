@@ -131,7 +131,7 @@ osg::ref_ptr<osg::Group> SceneBuilder::build(const Level& level) {
                 [](const auto& entry) { return std::get<0>(entry.first).use_count() == 1; });
   std::map<std::array<int, 5>, osg::ref_ptr<osg::Geometry>> batches;
   for (const Part& part : level.parts) {
-    if (!part.drawn()) continue;
+    if (!part.drawn() && !is_painted_sky(part)) continue;
     std::vector<std::pair<osg::Geometry*, unsigned>> placed(part.mesh.positions.size());
     for (size_t i = 0; i < part.mesh.size(); ++i) {
       const glm::ivec3 cube(glm::floor(part.mesh.triangle(i).centre() / batch_m + 0.3));
