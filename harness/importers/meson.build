@@ -61,4 +61,5 @@ importers = declare_dependency(
   ),
 )
 
+tests += files('blender/blend_test.cpp', 'quake/map_test.cpp')
 tests += files('gltf_test.cpp', 'import_test.cpp', 'obj_test.cpp', 'shared_cases_test.cpp')
