@@ -183,7 +183,7 @@ TEST(Map, WhatSealsIsWhatSealsInTheGame) {
                                       : map_of(open_room, entity(classname, wall)));
   };
   for (const Level& level :
-       {with_east("sky4"), with_east("trigger"), with_east("stone", "func_group")}) {
+       {with_east("sky4"), with_east("sky4", "func_detail_wall"), with_east("trigger"), with_east("stone", "func_group")}) {
     EXPECT_EQ(complaints(run_all(level)), "");
     EXPECT_TRUE(level.warnings.empty());
   }

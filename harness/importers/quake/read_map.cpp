@@ -35,9 +35,14 @@ bool stops_player(Contents contents) {
   return contents == Contents::solid || contents == Contents::window || contents == Contents::clip;
 }
 
+bool has_sky(const Solid& solid) {
+  return std::ranges::count(solid.facets, Look::sky, &Facet::look) > 0;
+}
+
 /// What an entity's class makes of a brush's own contents.
 void apply_use(Use use, Solid& solid) {
   const auto is_opaque = [](const Facet& facet) { return facet.look == Look::opaque; };
+  if ((use == Use::detail || use == Use::overlay) && has_sky(solid)) use = Use::world;  // Sky seals anyway.
   solid.is_detail = solid.is_detail || use != Use::world;
   if (use == Use::volume) solid.contents = Contents::nothing;
   if (use == Use::illusion && solid.contents <= Contents::window) solid.contents = Contents::mist;
@@ -83,9 +88,7 @@ class Reader {
   [[nodiscard]] bool is_compiled() const {
     return map_.game.empty() ||
            matches_any({"*quake*", "half-life*", "hexen*", "heretic*"}, map_.game) ||
-           std::ranges::any_of(solids_, [](const Solid& solid) {
-             return std::ranges::count(solid.facets, Look::sky, &Facet::look) > 0;
-           });
+           std::ranges::any_of(solids_, has_sky);
   }
 
   void fill(Budget& budget) {
