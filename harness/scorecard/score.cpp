@@ -44,15 +44,21 @@ Run run_snag(const Entry& entry, const Path& file, const Options& options,
 }
 
 void judge_start(const Entry& entry, const Path& file, const SceneResult& scene, Score& score) {
-  const Floor floor(read_level(entry, file), entry.floor);
+  const Level level = read_level(entry, file);
+  const auto upright = [&](const Vec3& place) {
+    return level.space.z_up ? Vec3(place.x, place.z, -place.y) : place;
+  };
+  std::vector<Vec3> places(entry.floor.size());
+  std::ranges::transform(entry.floor, places.begin(), upright);
+  const Floor floor(level, places);
   if (!floor.unsupported().empty())
     throw InputError({file.string()},
                      "levels.toml gives a place with no floor to stand on: " +
-                         place_text(floor.unsupported()[0], entry.metres_per_unit()));
+                         place_text(level.space.direction_to_file(floor.unsupported()[0]), entry.metres_per_unit()));
   if (!scene.start) return;
   const auto& [x, y, z] = scene.start->position;
   const Vec3 start = Vec3(x, y, z) * entry.metres_per_unit();
-  score.start_on_floor = floor.holds(start);
+  score.start_on_floor = floor.holds(upright(start));
   if (!score.start_on_floor)
     score.notes += fmt::format("  the start, at {}, is off the play floor\n",
                                place_text(start, entry.metres_per_unit()));
@@ -89,6 +95,7 @@ void score_labels(const Entry& entry, const Path& file, const Options& options, 
 }
 
 void score_plantings(const Entry& entry, const Path& file, const Options& options, Score& score) {
+  if (file.extension() == ".map") return;  // It has no triangles to damage.
   const double scale = entry.metres_per_unit();
   const auto reports_on = [&](const Path& level) {
     return reports_of(
