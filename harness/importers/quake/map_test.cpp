@@ -205,8 +205,8 @@ TEST(Map, AGapThinnerThanACompilersToleranceIsNoLeak) {
     return level_of(map_of(open_room + brush({{256, 0, 0}, {272, 100, 128}}) +
                            brush({{256, 100 + gap, 0}, {272, 256, 128}})));
   };
-  EXPECT_TRUE(with_gap(0.005).warnings.empty());
-  EXPECT_EQ(with_gap(0.125).warnings.size(), 1U);
+  EXPECT_TRUE(with_gap(0.19).warnings.empty());
+  EXPECT_EQ(with_gap(0.21).warnings.size(), 1U);
 }
 
 TEST(Map, OnlyASpaceWithAnEntityInItIsKept) {

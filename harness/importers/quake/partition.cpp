@@ -5,8 +5,8 @@
 namespace snag::quake {
 namespace {
 
-/// A compiler closes a narrower gap.
-constexpr double hair = 0.01;
+/// qbsp closes a narrower gap.
+constexpr double hair = 0.2;
 /// Enough for the budget to bound memory too.
 constexpr size_t steps_in_a_contact = 50;
 
@@ -145,7 +145,7 @@ void Partition::measure_cells(const std::vector<Contact>& contacts) {
   is_film_.resize(middles_.size());
   for (const auto& [cells, piece] : contacts) {
     for (const size_t cell : {cells.front, cells.back}) {
-      if (std::abs(piece.plane.height_of(middles_[cell])) < hair) is_film_[cell] = true;
+      if (std::abs(piece.plane.height_of(middles_[cell])) < hair / 2) is_film_[cell] = true;
     }
   }
 }
@@ -160,7 +160,7 @@ void Partition::add_portals(const Contact& contact) {
 }
 
 std::vector<size_t> Partition::cells_past_film(Winding winding, Plane plane) const {
-  constexpr double stride = 8 * hair;
+  constexpr double stride = 2.5 * hair;
   for (Vec3& point : winding) point += plane.normal * stride;
   plane.offset += stride;
   std::vector<size_t> cells;
