@@ -246,6 +246,10 @@ TEST(Map, ToolsLiquidsAndIllusionsHideNothing) {
     EXPECT_NEAR(area_of(level, Role::blocker), blocker, 0.01) << texture << flags;
     EXPECT_EQ(complaints(run_all(level)), "") << texture << flags;
   }
+  std::string pad = brush(block);
+  pad.replace(pad.rfind("stone"), 5, "*tele");
+  EXPECT_NEAR(area_of(level_of(map_of(room + pad)), Role::structure), room_area + block_sides, 0.01);
+  EXPECT_EQ(complaints(run_all(level_of(map_of(room, entity("func_wall", brush(block, "*tele")))))), "");
   const std::string curtain = brush({{128, 0, 0}, {130, 256, 128}});
   EXPECT_EQ(complaints(run_all(level_of(map_of(room, entity("func_illusionary", curtain))))), "");
 }

@@ -40,10 +40,13 @@ bool has_sky(const Solid& solid) {
 }
 
 /// What an entity's class makes of a brush's own contents.
-void apply_use(Use use, Solid& solid) {
+void apply_use(Use use, Dialect dialect, Solid& solid) {
   const auto is_opaque = [](const Facet& facet) { return facet.look == Look::opaque; };
   if ((use == Use::detail || use == Use::overlay) && has_sky(solid)) use = Use::world;  // Sky seals anyway.
   solid.is_detail = solid.is_detail || use != Use::world;
+  // Only the world holds liquid in Quake.
+  if (dialect == Dialect::quake && solid.model != 0 && is_liquid(solid.contents))
+    solid.contents = Contents::window;
   if (use == Use::volume) solid.contents = Contents::nothing;
   if (use == Use::illusion && solid.contents <= Contents::window) solid.contents = Contents::mist;
   if (use == Use::overlay && solid.contents == Contents::solid &&
@@ -115,7 +118,7 @@ class Reader {
     const Box bounds = shape_brushes(index);
     const Use use = use_of(entity, bounds);
     taken_[index] = {use, roster_.shift_of(index, bounds)};
-    for (size_t i = first; i < solids_.size(); ++i) apply_use(use, solids_[i]);
+    for (size_t i = first; i < solids_.size(); ++i) apply_use(use, map_.dialect, solids_[i]);
     for (const Patch& patch : entity.patches) add_patch(patch, index);
     auto feature = roster_.feature_of(index, bounds);
     if (entity.keys.contains("origin") && entity.brushes.empty() && entity.patches.empty())

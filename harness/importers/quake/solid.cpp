@@ -63,6 +63,13 @@ void shape(Solid& solid, Dialect dialect, PlaneTable& planes) {
   if (solid.contents >= Contents::clip &&
       std::ranges::max(facets, {}, &Facet::look).look != Look::unseen)
     solid.contents = Contents::window;
+  // Where only some faces are a liquid's, the first decides.
+  if (is_liquid(solid.contents) && facets[0].look == Look::opaque) {
+    solid.contents = Contents::solid;
+    for (Facet& facet : facets) {
+      if (facet.look == Look::see_through) facet.look = Look::opaque;
+    }
+  }
   solid.facets = std::move(facets);
   solid.bounds = bounds;
 }
