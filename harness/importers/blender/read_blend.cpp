@@ -44,6 +44,10 @@ nlohmann::json run_blender(const Path& path, const Path& folder) {
     throw InputError(fmt::format(
         "it needs Blender, and '{}' could not be started; install it, or set BLENDER to its path",
         program));
+  if (result.failure.starts_with("crashed"))
+    throw InputError(
+        fmt::format("Blender ('{}') {}; it does if the file is damaged, or is from a newer Blender",
+                    program, result.failure));
   auto notes = nlohmann::json::parse(handed_over(folder / "notes.json"), nullptr, false);
   if (!result.failure.empty() || !notes.is_object()) {
     const std::string output = result.output.substr(0, result.output.find_last_not_of('\n') + 1);
