@@ -4,6 +4,7 @@
 
 #include "harness/check/check.hpp"
 #include "harness/render/studio.hpp"
+#include "harness/shader/godot.hpp"
 
 namespace snag {
 namespace {
@@ -34,18 +35,18 @@ std::string blank_reason(const Level& level, const Part& part, const Material& m
   static const std::regex can_vanish(R"(\bdiscard\s*;|\.\s*alpha\b)");
   if (material.texture && part.mesh.uvs.empty())
     return "has a texture that is never bound, as the mesh has no texture coordinates";
-  if (const auto& shader = material.shader; shader && !shader->files.at(0).ends_with(".gdshader")) {
+  const auto godots = material.shader ? own_godot_code(*material.shader) : std::nullopt;
+  if (const auto& shader = material.shader; shader && !godots) {
     if (std::smatch found; std::regex_search(shader->code, found, sampler))
       return fmt::format("declares the texture '{}', which nothing binds", found[1].str());
     return std::regex_search(shader->code, can_vanish) && draws_nothing(level, part) ? all_discarded
                                                                                      : "";
   }
   // The engine sets a Godot shader's uniforms, so it is judged only with none.
-  if (material.shader && material.shader->refusal.empty()) {
+  if (godots) {
     static const std::regex set_outside(R"(\b(uniform|TIME)\b)");
     static const std::regex discards(R"(\bdiscard\s*;)");
-    const std::string own = material.shader->code.substr(material.shader->code.find("#line 1 1"));
-    if (std::regex_search(own, discards) && !std::regex_search(own, set_outside) &&
+    if (std::regex_search(*godots, discards) && !std::regex_search(*godots, set_outside) &&
         draws_nothing(level, part))
       return all_discarded;
   }

@@ -47,8 +47,10 @@ func check() -> void:
 	_scene_path = scene.scene_file_path
 	_shown = {}
 	DirAccess.remove_absolute(_results_file())
-	if OS.get_environment("GODOT").is_empty():
-		OS.set_environment("GODOT", OS.get_executable_path())
+	# An engine that was started through a loader gives that as its path.
+	var engine: String = OS.get_executable_path()
+	if OS.get_environment("GODOT").is_empty() and not engine.get_file().begins_with("ld-"):
+		OS.set_environment("GODOT", engine)
 	var file: String = ProjectSettings.globalize_path(_scene_path)
 	var out: String = _results_file().get_base_dir()
 	_process_id = OS.create_process(_program(), ["check", file, "--no-pictures", "--out", out])

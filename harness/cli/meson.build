@@ -13,6 +13,7 @@ cli_libraries = [addon, checks, pipeline, reports, sight]
 
 tests += files(
   'check_test.cpp',
+  'godot_test.cpp',
   'limits_test.cpp',
   'plugin_test.cpp',
   'released_test.cpp',

@@ -53,7 +53,13 @@ int run(int count, char** words) {
   }
   options.snag = std::filesystem::absolute(options.snag);
   const Roster roster = read_roster(build.parent_path() / "harness" / "scorecard");
-  const auto entries = chosen(roster, names, quick);
+  auto entries = chosen(roster, names, quick);
+  if (!projects_folder()) {
+    if (const size_t count = std::erase_if(entries, std::mem_fn(&Entry::is_in_a_project)))
+      fmt::print("SKIPPED: {} Godot scenes, as $SNAG_GODOT_PROJECTS names no folder of projects\n",
+                 count);
+    if (entries.empty()) return 2;
+  }
   if (!std::filesystem::is_directory(options.levels)) {
     fmt::print("SKIPPED: the scorecard measured nothing, as {} is absent\n",
                options.levels.string());

@@ -309,7 +309,7 @@ class Planter {
 }  // namespace
 
 Level read_level(const Entry& entry, const Path& file) {
-  return import_level(file, {.metres_per_unit = entry.scale});
+  return import_level(file, entry.import_options());
 }
 
 std::vector<Copy> plant(const Entry& entry, const Path& file, uint64_t seed, const Path& folder) {

@@ -13,7 +13,7 @@ Toml parse(const Path& path, const std::vector<std::string>& keys) {
 }
 
 Entry entry_of(const std::string& file, const Toml& table) {
-  table.allow({"scale", "floor", "props", "scenery", "quick"});
+  table.allow({"scale", "floor", "props", "scenery", "quick", "project", "allow_script_errors"});
   Entry entry{file};
   if (const auto scale = table.find("scale")) entry.scale = scale->number({1e-6, 1e6});
   for (const Toml& place : table.require("floor").items())
@@ -21,6 +21,8 @@ Entry entry_of(const std::string& file, const Toml& table) {
   if (const auto props = table.find("props")) entry.props = props->texts();
   if (const auto scenery = table.find("scenery")) entry.scenery = scenery->texts();
   table.read("quick", entry.quick);
+  table.read("project", entry.is_in_a_project);
+  table.read("allow_script_errors", entry.allows_script_errors);
   return entry;
 }
 
@@ -46,6 +48,12 @@ Truth Entry::truth_of(const Report& report) const {
     nearest_m = away_m;
   }
   return truth;
+}
+
+std::optional<Path> projects_folder() {
+  const char* folder = std::getenv("SNAG_GODOT_PROJECTS");
+  if (folder == nullptr || *folder == '\0') return std::nullopt;
+  return std::filesystem::absolute(folder);
 }
 
 Roster read_roster(const Path& folder) {

@@ -3,6 +3,7 @@
 // What is known of the real levels, from levels.toml and labels.toml.
 
 #include "harness/core/files.hpp"
+#include "harness/importers/import.hpp"
 #include "harness/scorecard/fault.hpp"
 
 namespace snag::scorecard {
@@ -27,8 +28,13 @@ struct Entry {
   std::vector<std::string> scenery;  ///< And of others that are no floor, wall or roof.
   std::vector<Label> labels;
   bool quick = false;
+  bool is_in_a_project = false;  ///< Its file is under projects_folder() instead.
+  bool allows_script_errors = false;
 
   [[nodiscard]] double metres_per_unit() const { return scale.value_or(1); }
+  [[nodiscard]] ImportOptions import_options() const {
+    return {.metres_per_unit = scale, .play = {.allows_script_errors = allows_script_errors}};
+  }
   /// By the nearest label of its check that reaches it.
   [[nodiscard]] Truth truth_of(const Report& report) const;
 };
@@ -48,6 +54,9 @@ struct Roster {
   std::vector<Entry> entries;
   Bar quick;
 };
+
+/// The folder of Godot projects that `$SNAG_GODOT_PROJECTS` names.
+[[nodiscard]] std::optional<Path> projects_folder();
 
 /// Reads the two files in `folder`. Throws InputError.
 [[nodiscard]] Roster read_roster(const Path& folder);

@@ -27,6 +27,7 @@ Run run_snag(const Entry& entry, const Path& file, const Options& options,
   ProcessSpec spec{{options.snag, "check", file, "--no-pictures", "--out", scratch.path() / "out"}};
   spec.limit_s = limit_s;
   if (entry.scale) spec.command.push_back(fmt::format("--scale={}", *entry.scale));
+  if (entry.allows_script_errors) spec.command.emplace_back("--allow-script-errors");
   if (!only.empty()) spec.command.push_back("--only=" + only);
   const auto began = std::chrono::steady_clock::now();
   const ProcessResult process = run_process(spec);
@@ -131,9 +132,10 @@ void score_plantings(const Entry& entry, const Path& file, const Options& option
 
 Score score(const Entry& entry, const Options& options) {
   Score result;
-  const Path file = options.levels / entry.file;
+  const Path file =
+      (entry.is_in_a_project ? projects_folder().value_or("") : options.levels) / entry.file;
   if (options.labels) score_labels(entry, file, options, result);
-  if (options.plantings) score_plantings(entry, file, options, result);
+  if (options.plantings && !entry.is_in_a_project) score_plantings(entry, file, options, result);
   return result;
 }
 

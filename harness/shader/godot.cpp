@@ -16,6 +16,8 @@ namespace {
 
 using Declarations = std::vector<Declaration>;
 
+const std::string prelude = "#version 450\n" + std::string(embedded::godot_built_ins_glsl);
+
 // Every output is used, as the compiler would otherwise drop the work behind it from the count.
 constexpr std::string_view fragment_entry = R"(
 void surface(inout Surface s) {{
@@ -239,7 +241,7 @@ class Translation {
       if (first == "uniform" && with_constant_defaults && one.mentions("=")) first = "const";
       if (first == "varying") ease_varying(one, by_vertex, direction);
     }
-    return "#version 450\n" + std::string(embedded::godot_built_ins_glsl) + text_of(used);
+    return prelude + text_of(used);
   }
 
   /// One that vertex() has no hand in goes from fragment() to light(), and is a plain variable.
@@ -282,6 +284,11 @@ std::string translate_godot(SurfaceShader& shader, Material& material, const Uni
   shader.code = translation.fragment_code(false);
   shader.vertex_code = translation.vertex_code();
   return translation.fragment_code(true);
+}
+
+std::optional<std::string> own_godot_code(const SurfaceShader& shader) {
+  if (!shader.code.starts_with(godot::prelude)) return std::nullopt;
+  return shader.code.substr(godot::prelude.size());
 }
 
 }  // namespace snag

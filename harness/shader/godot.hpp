@@ -15,4 +15,8 @@ using Uniforms = std::map<std::string, std::vector<double>>;
 /// user's file and line, for a shader of another type.
 std::string translate_godot(SurfaceShader& shader, Material& material, const Uniforms& values = {});
 
+/// The fragment code that translate_godot made, from where the user's own begins. None for a shader
+/// that is not Godot's, or was refused.
+[[nodiscard]] std::optional<std::string> own_godot_code(const SurfaceShader& shader);
+
 }  // namespace snag

@@ -101,15 +101,17 @@ Mesh height_map(const Variant& shape, MaterialId material) {
   return mesh.subset([&](size_t i) { return std::isfinite(mesh.triangle(i).centre().y); });
 }
 
-Mesh shape_of(const Variant& shape, double reach_m, MaterialId material) {
+Mesh shape_of(const Variant& shape, int facets, double reach_m, MaterialId material) {
   const std::string& type = shape["class"].text;
   const double radius_m = shape["radius"].number();
   const double height_m = shape["height"].number();
   if (type == "BoxShape3D")
     return make_box({shape["size"].vec3() / -2.0, shape["size"].vec3() / 2.0}, material);
   if (type == "SphereShape3D" || type == "CapsuleShape3D")
-    return make_capsule(radius_m, radius_m, std::max(0.0, height_m - 2 * radius_m), material);
-  if (type == "CylinderShape3D") return make_cylinder(radius_m, radius_m, height_m, material);
+    return make_capsule(radius_m, radius_m, std::max(0.0, height_m - 2 * radius_m), material,
+                        facets);
+  if (type == "CylinderShape3D")
+    return make_cylinder(radius_m, radius_m, height_m, material, facets);
   if (type == "ConvexPolygonShape3D") return hull_of_points(vectors<3>(shape["points"]), material);
   if (type == "HeightMapShape3D") return height_map(shape, material);
   Mesh mesh;
@@ -155,10 +157,13 @@ SharedMesh Assets::drawing(const Variant& drawer) {
   return made->second;
 }
 
-SharedMesh Assets::shape(size_t number, double reach_m) {
-  const auto [made, is_new] = shapes_.try_emplace(number);
+SharedMesh Assets::shape(size_t number, const Mat4& file_from_shape, double reach_m) {
+  const Variant& from = scene_["shapes"].items.at(number);
+  const double scale = std::max(glm::length(file_from_shape[0]), glm::length(file_from_shape[2]));
+  const int facets = facets_for(from["radius"].number() * (std::isfinite(scale) ? scale : 1));
+  const auto [made, is_new] = shapes_.try_emplace({number, facets});
   if (!is_new) return made->second;
-  Mesh mesh = shape_of(scene_["shapes"].items.at(number), reach_m, plain());
+  Mesh mesh = shape_of(from, facets, reach_m, plain());
   if (mesh.size() > 0) made->second = std::make_shared<Mesh>(std::move(mesh));
   return made->second;
 }

@@ -15,8 +15,9 @@ class Assets {
 
   /// What a node or a GridMap's item draws; null if that is no triangles.
   [[nodiscard]] SharedMesh drawing(const Variant& drawer);
-  /// Null if it has no triangles. A plane is cut off `reach_m` from its origin.
-  [[nodiscard]] SharedMesh shape(size_t number, double reach_m);
+  /// Null if it has no triangles. A plane is cut off `reach_m` from its origin, and a round
+  /// shape has facets enough for its size once it is placed.
+  [[nodiscard]] SharedMesh shape(size_t number, const Mat4& file_from_shape, double reach_m);
   [[nodiscard]] const std::string& class_of_shape(size_t number) const;
 
  private:
@@ -29,8 +30,8 @@ class Assets {
   const Project& project_;
   const Placing& placing_;
   Level& level_;
-  std::map<std::vector<size_t>, SharedMesh> drawings_;  ///< By the mesh, and then its materials.
-  std::map<size_t, SharedMesh> shapes_;
+  std::map<std::vector<size_t>, SharedMesh> drawings_;   ///< By the mesh, and then its materials.
+  std::map<std::pair<size_t, int>, SharedMesh> shapes_;  ///< By the shape, and its facets.
   std::map<size_t, MaterialId> materials_;
   std::map<size_t, SharedTexture> textures_;
   std::optional<MaterialId> plain_;

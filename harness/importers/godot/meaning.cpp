@@ -71,6 +71,8 @@ std::optional<Kind> kind_of_feature(const Variant& node) {
 
 Body body_of(const Variant& node) {
   const std::string& body = node["body"].text;
+  // A headset's rig holds the player's hands, beside the body.
+  if (node["class"].text == "XROrigin3D") return Body::character;
   if (body.empty()) return Body::none;
   if (body == "fixed") return Body::fixed;
   if (body == "loose") return Body::loose;

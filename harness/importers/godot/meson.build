@@ -18,3 +18,5 @@ foreach name : ['assets', 'boot', 'census', 'loads', 'play']
     configuration: {'NAME': name + '_gd', 'TEXT': fs.read(name + '.gd')},
   )
 endforeach
+
+tests += files('agreement_test.cpp', 'read_godot_test.cpp')

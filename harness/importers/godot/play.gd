@@ -43,7 +43,8 @@ func begin(main_loop: SceneTree) -> void:
 
 ## What is written down of a scene that is built.
 func describe() -> Dictionary:
-	return Census.new().take(tree.root)
+	var census: Census = Census.new()
+	return census.take(tree.root)
 
 
 func _serve() -> void:

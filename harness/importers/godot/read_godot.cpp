@@ -35,8 +35,9 @@ class Grapher {
         placing_(nodes_, project),
         assets_(taken.scene, project, placing_, graph_.level),
         player_(find_player(nodes_)),
-        mask_(options.play.mask.value_or(player_ ? nodes_[*player_]["mask"].index()
-                                                 : likely_mask(nodes_))) {
+        mask_(options.play.mask.value_or(player_ && nodes_[*player_].has("mask")
+                                             ? nodes_[*player_]["mask"].index()
+                                             : likely_mask(nodes_))) {
     graph_.is_as_played = true;
     graph_.level.warnings = taken.warnings;
   }
@@ -165,16 +166,20 @@ class Grapher {
                       paths_[i]));
   }
 
+  /// From the origin to past all that is drawn.
+  [[nodiscard]] double reach_m() const {
+    return 10 + glm::length(glm::max(glm::abs(extent_.min), glm::abs(extent_.max)));
+  }
+
   /// Gives a shape to the node that holds it or, failing that, to a new one.
   void add_shape(size_t body, const Variant& shape, std::optional<size_t> holder) {
     const size_t number = shape["shape"].index();
     const std::string& type = assets_.class_of_shape(number);
-    const double reach_m = 10 + glm::length(glm::max(glm::abs(extent_.min), glm::abs(extent_.max)));
-    const SharedMesh mesh = assets_.shape(number, reach_m);
+    const Mat4 file_from_shape = graph_.nodes[body].file_from_node * shape["at"].matrix();
+    const SharedMesh mesh = assets_.shape(number, file_from_shape, reach_m());
     if (!mesh)
       return leave_out(holder.value_or(body), "physics shapes",
                        fmt::format("a {} with no faces", type));
-    const Mat4 file_from_shape = graph_.nodes[body].file_from_node * shape["at"].matrix();
     const bool is_free = holder && !graph_.nodes[*holder].collider &&
                          nodes_[*holder]["class"].text == "CollisionShape3D";
     SceneNode& node =
@@ -225,7 +230,8 @@ class Grapher {
       extent_.add(Vec3(graph_.nodes[own].file_from_node[3]));
       for (size_t n = 0; stops && n < item["shapes"].items.size(); ++n) {
         const Variant& shape = item["shapes"].items[n];
-        const SharedMesh collider = assets_.shape(shape["shape"].index(), 1);
+        const SharedMesh collider =
+            assets_.shape(shape["shape"].index(), graph_.nodes[own].file_from_node, reach_m());
         if (!collider) continue;
         SceneNode& node = add_child(own, "shape", shape["at"].matrix());
         node.part_name = name + "/shape";
@@ -239,9 +245,8 @@ class Grapher {
     Box box;
     for (const Variant& shape : nodes_[i]["shapes"].items) {
       const size_t number = shape["shape"].index();
-      const SharedMesh mesh = shape["disabled"].is_true()
-                                  ? nullptr
-                                  : assets_.shape(number, 10 + glm::length(extent_.size()));
+      const SharedMesh mesh =
+          shape["disabled"].is_true() ? nullptr : assets_.shape(number, file_from_body, reach_m());
       if (mesh) box.add(bounds_of(*mesh, file_from_body * shape["at"].matrix()));
     }
     return box;
