@@ -82,6 +82,7 @@ func _add_row(icon: String, cells: Array[String]) -> TreeItem:
 	row.set_icon(0, EditorInterface.get_editor_theme().get_icon(icon, &"EditorIcons"))
 	for column: int in cells.size():
 		row.set_text(column, cells[column])
+	row.set_autowrap_mode(1, TextServer.AUTOWRAP_WORD_SMART)
 	return row
 
 

@@ -20,3 +20,4 @@ foreach name : ['assets', 'boot', 'census', 'loads', 'play']
 endforeach
 
 tests += files('agreement_test.cpp', 'read_godot_test.cpp')
+benchmarks += files('export_benchmark.cpp')
