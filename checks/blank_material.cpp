@@ -118,6 +118,25 @@ Outcome run(const Survey& survey, const Settings& /*settings*/) {
       add(part.name + " is drawn but changes no pixel: it is buried in what it is on, or faces it",
           {&part});
   }
+  // An export that has lost every texture coordinate is one fault, however many materials show it.
+  const bool has_no_uvs = std::ranges::all_of(
+      level.parts, [](const Part& part) { return !part.drawn() || part.mesh.uvs.empty(); });
+  const auto is_unbound = [&](const auto& entry) {
+    return level.materials[entry.first.first].texture != nullptr;
+  };
+  if (const auto count = std::ranges::count_if(blank, is_unbound); has_no_uvs && count > 1) {
+    std::vector<const Part*> parts;
+    for (const auto& entry : blank) {
+      if (is_unbound(entry)) parts.insert(parts.end(), entry.second.begin(), entry.second.end());
+    }
+    std::ranges::sort(parts);
+    parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
+    std::erase_if(blank, is_unbound);
+    add(fmt::format(
+            "{} materials have textures that are never bound, as no mesh has texture coordinates",
+            count),
+        parts);
+  }
   for (const auto& [key, parts] : blank)
     add(fmt::format("the material '{}' of {} {}", level.materials[key.first].name, part_list(parts),
                     reasons[key]),

@@ -203,11 +203,26 @@ void check_floors(const Survey& survey, double limit_m, Outcome& outcome) {
       });
   outcome.samples += ground.storeys.size();
   const auto alike = [](const Found& a, const Found& b) { return a.mismatch == b.mismatch; };
+  // One collider that is at the wrong height is one fault, wherever the drawn floor dips under it.
+  std::map<std::pair<const Part*, bool>, std::vector<std::vector<Probe>>> misplaced;
   for (const auto& patch :
        cluster_items<Found>(probes, std::max(0.45, 2.5 * ground.raster.cell_m), alike)) {
-    if (std::ranges::any_of(patch, &Found::broad))
+    if (std::ranges::none_of(patch, &Found::broad)) continue;
+    const Found& middle = middle_of(patch);
+    if (middle.mismatch == Mismatch::other_height)
+      misplaced[{middle.part, middle.off_m > 0}].emplace_back(patch.begin(), patch.end());
+    else
       outcome.defects.push_back(
           floor_defect({patch.begin(), patch.end()}, ground.raster.cell_m, limit_m));
+  }
+  for (const auto& [cause, patches] : misplaced) {
+    Defect defect = floor_defect(std::ranges::max(patches, {}, &std::vector<Probe>::size),
+                                 ground.raster.cell_m, limit_m);
+    if (patches.size() > 1) {
+      defect.message += fmt::format(", and in {}", counted(patches.size() - 1, "other place"));
+      defect.details["places"] = static_cast<double>(patches.size());
+    }
+    outcome.defects.push_back(std::move(defect));
   }
 }
 

@@ -3,6 +3,7 @@
 #include "checks/props.hpp"
 #include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
+#include "harness/parts/shapes.hpp"
 
 namespace snag {
 namespace {
@@ -115,6 +116,12 @@ std::optional<Defect> perched(const Survey& survey, const Prop& prop,
                 .bounds = prop.bounds};
 }
 
+/// Grass and pebbles touch a tree, but do not hold it up.
+bool is_undergrowth_of(const Prop& small, const Prop& large) {
+  return is_guessed_prop(*small.part) && small.bounds.size().y < large.bounds.size().y / 3 &&
+         small.bounds.min.y < large.bounds.min.y && Shape(small.part->mesh).is_natural();
+}
+
 /// The same for copies of one asset, however each is placed and scaled.
 std::pair<size_t, std::string> asset_of(const Part& part) {
   constexpr size_t a_box = 12;
@@ -135,7 +142,8 @@ std::optional<Severity> severity_of_guess(const Prop& prop, const Defect& defect
                                           const Copies& copies) {
   constexpr double highest_slip_m = 0.9;  // Nobody misses the ground by more.
   constexpr double taller_than_a_player_m = 2.3;
-  if (defect.measured == 0 || defect.measured > highest_slip_m ||
+  constexpr double least_seen_m = 0.03;
+  if (defect.measured < least_seen_m || defect.measured > highest_slip_m ||
       copies.loose > std::max(1, copies.held))
     return std::nullopt;
   const bool is_plainly_wrong = prop.bounds.size().y > taller_than_a_player_m ||
@@ -165,8 +173,10 @@ Outcome run(const Survey& survey, const Settings& settings) {
   Groups touching(props.size() + 1);
   const size_t level = props.size();
   for (size_t i = 0; i < props.size(); ++i) {
-    for (const Contact& contact : contacts[i])
-      touching.join(i, indices.contains(contact.part) ? indices[contact.part] : level);
+    for (const Contact& contact : contacts[i]) {
+      const size_t other = indices.contains(contact.part) ? indices[contact.part] : level;
+      if (other == level || !is_undergrowth_of(props[other], props[i])) touching.join(i, other);
+    }
   }
   std::map<std::pair<size_t, std::string>, Copies> assets;
   for (size_t i = 0; i < props.size(); ++i) {

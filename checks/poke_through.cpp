@@ -2,6 +2,7 @@
 
 #include "checks/props.hpp"
 #include "harness/core/text.hpp"
+#include "harness/parts/shapes.hpp"
 
 namespace snag {
 namespace {
@@ -246,7 +247,9 @@ std::optional<Defect> through_ceiling(const Survey& survey, const Prop& prop) {
 Outcome run(const Survey& survey, const Settings& settings) {
   const auto props = props_of(survey, [](const Part& part) {
     // What is let into a wall, and has no name to say otherwise, is a piece of that wall.
-    return is_prop(part) && !is_guessed_prop(part);
+    // Bushes and boulders are bedded in cliffs on purpose.
+    return is_prop(part) && !is_guessed_prop(part) &&
+           (part.basis == Basis::declared || !Shape(part.mesh).is_natural());
   });
   if (props.empty()) return skipped(no_props_reason);
   require_eyes(survey);

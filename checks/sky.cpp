@@ -32,6 +32,9 @@ std::string describe(const Hole& hole) {
                        hole.parts[0]->name,
                        hole.shows_void ? fmt::format("opens {} to the void", size)
                                        : fmt::format("leaves {} undrawn", size));
+  if (hole.places > 1)
+    return fmt::format("{} shows through the seam{} in {} places, here by {}; weld their borders",
+                       shown, beside, hole.places, size);
   if (hole.kind == crack)
     return fmt::format("{} shows through a gap of {}{}; close the seam", shown, size, beside);
   if (hole.kind == glazed)
@@ -62,6 +65,7 @@ Defect defect_of(const Survey& survey, const Hole& hole, double least_gap_m) {
                             {"length", hole.length_m},
                             {"flipped", hole.kind == Hole::Kind::flipped ? 1 : 0},
                             {"floor_share", hole.floor_share}}};
+  if (hole.places > 1) defect.details["places"] = static_cast<double>(hole.places);
   defect.extent = {hole.width_m, hole.length_m};
   if (hole.kind == Hole::Kind::crack) defect.zoom = {hole.sight_line.direction, hole.width_m};
   if (hole.may_be_meant || survey.may_be_scenery(hole.sight_line.origin))

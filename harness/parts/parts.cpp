@@ -32,13 +32,13 @@ class Situation {
         is_other_([&part](const Face& face) { return face.part != &part; }) {}
 
   /// It stands or hangs in the air over a floor, and the level would be whole without it.
-  [[nodiscard]] bool stands_free() const {
+  [[nodiscard]] bool stands_free(const FaceFilter& is_fixed) const {
     const Box& box = shape_.bounds;
     const Vec3 top = glm::mix(box.centre(), at_height(on_ground(box.centre()), box.max.y), 0.8);
     const auto floor = drawn_.first_shown({top, -up}, [&](const Face& face) {
       return is_other_(face) && (face.two_sided || !is_steep(face.triangle().normal()));
     });
-    if (!floor || Space(drawn_).burial(top, is_other_) == Space::Burial::by_one_sided) return false;
+    if (!floor || Space(drawn_).burial(top, is_fixed) == Space::Burial::by_one_sided) return false;
     // Whatever is larger than furniture and off the ground may be a roof.
     if (!shape_.is_furniture_sized()) return reaches_the_ground();
     return !fills_a_gap();
@@ -117,16 +117,25 @@ void guess_props(Level& level, const RayScene& drawn, const std::vector<Box>& bo
 
     std::vector<const Part*> flush;
   };
-  const auto guesses = parallel_gather<Guess>(level.parts.size(), [&](size_t i, auto& out) {
+  std::vector<std::optional<Shape>> shapes(level.parts.size());
+  parallel_for(shapes.size(), [&](size_t i) {
     if (!is_unknown(level.parts[i])) return;
-    const Shape shape(level.parts[i].mesh);
-    if (shape.widest.empty() || shape.is_sheet_or_slab() ||
-        !(shape.is_furniture_sized() || shape.is_natural()))
-      return;
-    const Situation situation(drawn, level.parts[i], shape);
-    if (!situation.stands_free()) return;
+    Shape shape(level.parts[i].mesh);
+    if (!shape.widest.empty() && !shape.is_sheet_or_slab() &&
+        (shape.is_furniture_sized() || shape.is_natural()))
+      shapes[i] = std::move(shape);
+  });
+  // Tufts and bushes grow through each other, and none of them buries the rest.
+  const FaceFilter is_fixed = [&](const Face& face) {
+    return is_structure(face) && !shapes[face.part - level.parts.data()];
+  };
+  const auto guesses = parallel_gather<Guess>(shapes.size(), [&](size_t i, auto& out) {
+    const std::optional<Shape>& shape = shapes[i];
+    if (!shape) return;
+    const Situation situation(drawn, level.parts[i], *shape);
+    if (!situation.stands_free(is_fixed)) return;
     out.push_back({i});
-    if (!shape.is_natural()) out.back().flush = situation.flush_with();
+    if (!shape->is_natural()) out.back().flush = situation.flush_with();
   });
   // Things that are flush make one: a stack of crates, or else a wall or a floor of blocks.
   Groups flush(level.parts.size());

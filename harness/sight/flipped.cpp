@@ -10,17 +10,16 @@ constexpr size_t most_tried = 12;
 constexpr double least_patch_m2 = 0.01;
 
 /// Points on the largest faces of a patch, and on a few spread through it.
-std::vector<std::pair<const Face*, Vec3>> points_on(std::vector<const Face*> faces) {
+std::vector<std::pair<const Face*, Vec3>> points_on(std::vector<const Face*> faces,
+                                                    const Ground& ground) {
   std::ranges::stable_sort(faces, std::greater{}, [](const Face* face) {
     return std::round(face->triangle().area() * 1e6);
   });
   std::vector<std::pair<const Face*, Vec3>> points;
   for (size_t i = 0; i < faces.size();
        i += i < most_tried / 2 ? 1 : faces.size() / most_tried + 1) {
-    const Triangle triangle = faces[i]->triangle();
-    points.emplace_back(faces[i], triangle.centre());
-    for (int corner = 0; corner < 3 && faces.size() < 3; ++corner)
-      points.emplace_back(faces[i], glm::mix(triangle.centre(), triangle[corner], 0.7));
+    for (const Vec3& point : targets_on(faces[i]->triangle(), ground, faces.size() < 3))
+      points.emplace_back(faces[i], point);
   }
   return points;
 }
@@ -32,7 +31,8 @@ class Suspect {
           const EyeRange& range)
       : survey_(survey),
         patch_(patch),
-        points_(points_on(faces)),
+        ground_(patch.contrary ? survey.any_ground() : survey.ground()),
+        points_(points_on(faces, ground_)),
         range_(range),
         clear_m_(4 * resolution_m(survey)) {}
 
@@ -40,9 +40,8 @@ class Suspect {
     const auto line = seen_from(-1);
     if (!line) return std::nullopt;
     // A sheet with a place on both of its sides was put there so, such as a ledge seen from below.
-    return patch_.contrary || is_inside_out() || (!faces_outdoors() && !seen_from(1))
-               ? line
-               : std::nullopt;
+    return patch_.contrary || is_inside_out() || (faces_no_place() && !seen_from(1)) ? line
+                                                                                     : std::nullopt;
   }
 
  private:
@@ -54,7 +53,7 @@ class Suspect {
       const Vec3 point = at;
       const Vec3 normal = face->triangle().normal() * side;
       if (side < 0 && !has_air_before(point, normal)) continue;
-      for_each_eye_before(survey_, point, normal, range_, [&](const Vec3& eye) {
+      for_each_eye_before(survey_, ground_, point, normal, range_, [&](const Vec3& eye) {
         const Ray ray = ray_between(eye, point);
         const double slack_m = clear_m_ / -glm::dot(ray.direction, normal);
         if (survey_.sight().first_hit({eye, ray.direction, ray.length - slack_m}) ||
@@ -87,17 +86,25 @@ class Suspect {
     return patch_.closed && patch_.volume_m3 < 0 && !seen_from(1);
   }
 
-  [[nodiscard]] bool faces_outdoors() const {
-    return std::ranges::any_of(points_, [&](const auto& point) {
+  /// Its front is against a wall or in the solid; or in a sealed level, towards the void.
+  [[nodiscard]] bool faces_no_place() const {
+    constexpr double hand_m = 0.05;
+    constexpr double least_sign_m2 = 0.05;
+    if (patch_.area_m2 < least_sign_m2) return false;
+    return std::ranges::all_of(points_, [&](const auto& point) {
+      if (!is_structure(*point.first)) return false;
       const Vec3 normal = point.first->triangle().normal();
       const Vec3 before = point.second + normal * clear_m_;
-      return !survey_.sight().first_hit({before, normal, 0.05}) &&
-             survey_.space().beyond(before, normal) == Place::outdoors;
+      const auto wall = survey_.sight().first_hit({before, normal, hand_m});
+      if (wall && glm::dot(wall->normal, normal) < -0.99) return true;
+      const Place place = survey_.space().beyond(before, normal);
+      return place == Place::solid || (survey_.is_sealed() && place != Place::room);
     });
   }
 
   const Survey& survey_;
   const Patch& patch_;
+  const Ground& ground_;
   std::vector<std::pair<const Face*, Vec3>> points_;
   const EyeRange& range_;
   double clear_m_;

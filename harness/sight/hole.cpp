@@ -10,6 +10,7 @@ namespace {
 struct Rectangle {
   double width_m;
   double length_m;
+  Vec3 along;
 };
 
 double extent_m(const std::vector<Triangle>& triangles, const Vec3& axis) {
@@ -83,10 +84,12 @@ bool are_one(const Hole& a, const Hole& b) {
   // A crack that only ends at a hole is a fault of its own.
   if (a.kind == crack || b.kind == crack) {
     const auto& [thin, wide] = a.kind == crack ? std::tie(a, b) : std::tie(b, a);
-    return lies_in(thin, wide, 2 * thin.reach_m + wide.reach_m);
+    return lies_in(thin, wide, 2 * thin.reach_m + (thin.certain ? 0 : wide.reach_m));
   }
   if ((a.kind == flipped) != (b.kind == flipped)) return false;
-  if (come_within(a, b, a.reach_m + b.reach_m)) return true;
+  // A face that is lost beside a doorway is not that doorway.
+  const bool may_run_on = a.certain == b.certain ? !a.certain : a.kind == b.kind;
+  if (may_run_on && come_within(a, b, a.reach_m + b.reach_m)) return true;
   const Vec3 normal = a.span[0].normal();
   const double apart_m = std::abs(glm::dot(b.position - a.position, normal));
   return std::abs(glm::dot(normal, b.span[0].normal())) > 0.99 && apart_m < thickest_wall_m &&
@@ -119,7 +122,7 @@ Hole join(std::vector<const Hole*> pieces) {
   const auto is_crack = [](const Hole* piece) { return piece->kind == Hole::Kind::crack; };
   if (!std::ranges::all_of(pieces, is_crack)) std::erase_if(pieces, is_crack);
   std::ranges::stable_sort(pieces, std::greater{}, [](const Hole* piece) {
-    return std::round(piece->width_m * piece->length_m * 1e6);
+    return std::pair(piece->seen, std::round(piece->width_m * piece->length_m * 1e6));
   });
   Hole whole = *pieces[0];
   for (const Hole* piece : std::span(pieces).subspan(1)) {
@@ -127,11 +130,13 @@ Hole join(std::vector<const Hole*> pieces) {
     for (const Part* part : piece->parts) {
       if (std::ranges::count(whole.parts, part) == 0) whole.parts.push_back(part);
     }
+    if (!piece->seen) continue;
     if (piece->shows_void && !whole.shows_void) whole.sight_line = piece->sight_line;
     whole.shows_void = whole.shows_void || piece->shows_void;
     whole.may_be_meant = whole.may_be_meant && piece->may_be_meant;
   }
-  if (pieces.size() > 1) is_crack(&whole) ? measure_crack(whole, pieces) : measure_span(whole);
+  if (pieces.size() > 1 && is_crack(&whole)) measure_crack(whole, pieces);
+  if (pieces.size() > 1 && !is_crack(&whole)) measure_span(whole);
   return whole;
 }
 
@@ -165,7 +170,7 @@ Hole crack_between(const Vec3& from, const Vec3& to, const Vec3& depth, double w
           .length_m = std::max(width_m, glm::distance(from, to))};
 }
 
-void measure_span(Hole& hole) {
+Vec3 measure_span(Hole& hole) {
   constexpr size_t most_tried = 24;
   std::vector<Triangle> largest = hole.span;
   std::ranges::stable_sort(largest, std::greater{},
@@ -182,7 +187,7 @@ void measure_span(Hole& hole) {
                         return area_along(t.normal());
                       }).normal();
   // Every side of a triangle gives a rectangle of the same area, so the shortest way round decides.
-  Rectangle best{infinity, infinity};
+  Rectangle best{infinity, infinity, up};
   for (const Triangle& triangle : largest) {
     for (int i = 0; i < 3; ++i) {
       const Vec3 side = without(triangle[i + 1] - triangle[i], normal);
@@ -190,7 +195,8 @@ void measure_span(Hole& hole) {
       const double along_m = extent_m(hole.span, glm::normalize(side));
       const double across_m = extent_m(hole.span, glm::normalize(glm::cross(normal, side)));
       if (along_m + across_m < best.width_m + best.length_m)
-        best = {std::min(along_m, across_m), std::max(along_m, across_m)};
+        best = {std::min(along_m, across_m), std::max(along_m, across_m),
+                glm::normalize(along_m > across_m ? side : glm::cross(normal, side))};
     }
   }
   hole.width_m = best.width_m;
@@ -202,6 +208,7 @@ void measure_span(Hole& hole) {
     area_m2 += triangle.area();
   }
   hole.position = sum / area_m2;
+  return best.along;
 }
 
 void KnownHoles::add(Hole hole) {
@@ -219,7 +226,8 @@ bool KnownHoles::let_through(const Ray& ray, const Hole* but) const {
     const auto is_passed = [&](const Triangle& triangle) {
       return distance_m(ray, triangle) <= hole.reach_m;
     };
-    if (&hole != but && passes(ray, bounds_[i]) && std::ranges::any_of(hole.span, is_passed))
+    if (&hole != but && hole.seen && passes(ray, bounds_[i]) &&
+        std::ranges::any_of(hole.span, is_passed))
       return true;
   }
   return false;
@@ -239,7 +247,7 @@ std::vector<Hole> KnownHoles::joined() const {
   for (const Group& group : groups.all()) {
     std::vector<const Hole*> pieces;
     for (const size_t i : group) pieces.push_back(&holes_[i]);
-    holes.push_back(join(pieces));
+    if (std::ranges::any_of(pieces, &Hole::seen)) holes.push_back(join(pieces));
   }
   return holes;
 }

@@ -26,9 +26,13 @@ struct Hole {
   std::vector<const Part*> parts;      ///< The one at fault first, then those round it.
   const Material* material = nullptr;  ///< Of a glazed one.
   Ray sight_line;                      ///< From an eye, through it.
+  /// Open edges go all round it, or face each other across it: the surface was once whole there.
+  bool certain = false;
+  bool seen = true;  ///< A piece that is not only adds to the size of one that is.
   bool shows_void = true;
   bool past_rock = false;     ///< Rock stands in it.
   bool may_be_meant = false;  ///< As a window on to nothing may be.
+  size_t places = 1;          ///< More for a seam that is open here and there.
   double floor_share = 0;     ///< Of the spots that see through it.
 
   [[nodiscard]] Box bounds() const;
@@ -42,7 +46,8 @@ struct Hole {
                                  double width_m);
 
 /// Gives a hole that is no crack the place and size of the snuggest rectangle round its span.
-void measure_span(Hole& hole);
+/// Returns the way that it is longest.
+Vec3 measure_span(Hole& hole);
 
 /// Holes that are known already, to which rays can be matched.
 class KnownHoles {

@@ -1,5 +1,7 @@
 #include "harness/sight/holes.hpp"
 
+#include <map>
+
 #include "harness/sight/flipped.hpp"
 #include "harness/sight/gap_search.hpp"
 #include "harness/sight/judge.hpp"
@@ -28,6 +30,30 @@ double floor_share(const Survey& survey, const Hole& hole) {
     seeing += seen ? 1 : 0;
   }
   return std::max(seeing, 0.5) / tried;  // Some eye does see it.
+}
+
+/// Two meshes whose borders were rounded apart have hairline cracks all along them, and one cause.
+std::vector<Hole> with_seams_joined(std::vector<Hole> holes) {
+  constexpr double hairline_m = 0.01;
+  constexpr size_t fewest = 5;
+  std::map<std::pair<const Part*, const Part*>, std::vector<Hole>> seams;
+  std::vector<Hole> result;
+  for (Hole& hole : holes) {
+    const bool is_hairline =
+        hole.kind == Hole::Kind::crack && hole.width_m < hairline_m && hole.parts.size() == 2;
+    (is_hairline ? seams[std::minmax(hole.parts[0], hole.parts[1])] : result)
+        .push_back(std::move(hole));
+  }
+  for (auto& [parts, cracks] : seams) {
+    if (cracks.size() < fewest) {
+      std::ranges::move(cracks, std::back_inserter(result));
+      continue;
+    }
+    result.push_back(std::ranges::max(
+        cracks, {}, [](const Hole& hole) { return hole.width_m * hole.length_m; }));
+    result.back().places = cracks.size();
+  }
+  return result;
 }
 
 /// Out of doors nearly every edge has the sky beside it, so the faults are told by their shape.
@@ -61,7 +87,12 @@ HoleSearch find_holes(const Survey& survey, const FanSpec& fan, bool aimed) {
   KnownHoles known;
   if (aimed || !survey.is_sealed()) {
     known.add(find_flipped(survey, seams, range));
-    known.add(faults_among(survey, seams, torn_openings(survey, seams, feeler), range, known));
+    auto torn = torn_openings(survey, seams, feeler);
+    // What is certain goes first, so that a guess at the same hole is seen to be nothing new.
+    const auto doubtful =
+        std::ranges::stable_partition(torn, [](const Opening& one) { return one.hole.certain; });
+    known.add(faults_among(survey, seams, {torn.begin(), doubtful.begin()}, range, known));
+    known.add(faults_among(survey, seams, {doubtful.begin(), torn.end()}, range, known));
   }
   if (survey.is_sealed()) {
     search.samples =
@@ -76,7 +107,7 @@ HoleSearch find_holes(const Survey& survey, const FanSpec& fan, bool aimed) {
   } else {
     search_outdoors(survey, seams, feeler, range, known, search);
   }
-  search.holes = known.joined();
+  search.holes = with_seams_joined(known.joined());
   parallel_for(search.holes.size(), [&](size_t i) {
     search.holes[i].floor_share = floor_share(survey, search.holes[i]);
   });

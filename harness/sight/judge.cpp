@@ -13,6 +13,11 @@ constexpr double largest_lost_tile_m2 = 30;
 constexpr double widest_module_m = 10.5;
 /// A wider gap between blocks out of doors is a joint that was meant to be seen.
 constexpr double widest_outdoor_crack_m = 0.11;
+/// Nobody models a vent or an arrow slit that is narrower.
+constexpr double finger_m = 0.02;
+/// Past this, what is overhead is no longer the eaves.
+constexpr double eaves_m = 1;
+constexpr double least_seen_into_m = 0.005;
 
 /// The see-through face that fills an opening, if one does.
 const Face* pane_in(const Survey& survey, const Vec3& point, const Vec3& way) {
@@ -37,7 +42,8 @@ class Case {
 
   /// The least that an eye must see through it for it to be a fault; none if it is meant.
   [[nodiscard]] std::optional<View> fault_at() {
-    if (beyond_ == Place::room) return opening_.torn && opening_.triangle ? wrong : meant;
+    if (beyond_ == Place::room) return hole_.certain && opening_.triangle ? wrong : meant;
+    if (hole_.kind != Hole::Kind::crack && !hole_.certain && !is_mostly_clear()) return meant;
     const bool is_glazed = pane_in(survey_, hole_.position, -normal_) != nullptr;
     if (survey_.is_sealed())
       return !is_glazed && opening_.torn && tear_at() == wrong ? wrong : View::sky;
@@ -55,6 +61,26 @@ class Case {
   [[nodiscard]] Place before() const { return survey_.space().beyond(hole_.position, normal_); }
   [[nodiscard]] bool is_overhead() const { return normal_.y < -0.5; }
   [[nodiscard]] bool is_underfoot() const { return normal_.y > 0.5; }
+
+  /// A slice across a whole room is bounded too, but most of it looks on to a wall.
+  [[nodiscard]] bool is_mostly_clear() const {
+    double clear_m2 = 0;
+    double all_m2 = 0;
+    for (const Triangle& triangle : hole_.span) {
+      for (int i = 0; i < 3; ++i) {
+        // The middles of the nine triangles that it can be cut into.
+        for (const Vec3& weights : {Vec3(7, 1, 1), Vec3(4, 4, 1), Vec3(5, 2, 2)}) {
+          const Vec3 point = (triangle[i] * weights.x + triangle[i + 1] * weights.y +
+                              triangle[i + 2] * weights.z) /
+                             9.0;
+          all_m2 += triangle.area();
+          if (view_along(survey_, {point + normal_ * 1e-3, -normal_}) != View::front)
+            clear_m2 += triangle.area();
+        }
+      }
+    }
+    return clear_m2 > 0.7 * all_m2;
+  }
 
   /// How far a crack goes on between two faces.
   [[nodiscard]] double thickness_m() const {
@@ -105,8 +131,19 @@ class Case {
   /// Where faces end in open edges.
   [[nodiscard]] std::optional<View> tear_at() const {
     const bool into_solid = beyond_ == Place::solid;
-    if (hole_.kind == Hole::Kind::crack) return View::sky;
+    // Leaves, signs and trim that stands off its wall have open air on both sides.
+    if (!hole_.certain && beyond_ == Place::outdoors && before() != Place::room) return meant;
+    if (hole_.kind == Hole::Kind::crack) {
+      // One that only looks into a block is seen as a dark or flickering line, if it is wide
+      // enough.
+      if (hole_.certain)
+        return into_solid && hole_.width_m > least_seen_into_m ? View::inside : View::sky;
+      if (hole_.length_m < 3 * hole_.width_m) return meant;
+      return before() == Place::room ? View::sky : View::abyss;
+    }
     if (opening_.triangle) return wrong;
+    if (!hole_.certain && (opening_.corners > most_plain_corners || opening_.torn_share < 0.3))
+      return meant;
     if (!opening_.closed)  // A notch, in a wall or in the edge of the ground.
       return is_steep(normal_) && beyond_ != Place::outdoors && hole_.width_m < widest_module_m
                  ? std::optional(View::abyss)
@@ -123,12 +160,12 @@ class Case {
   [[nodiscard]] std::optional<View> gap_at() {
     const auto is_loose = [](const Face* side) { return !is_structure(*side); };
     if (hole_.kind == Hole::Kind::crack) {
-      if (std::ranges::any_of(opening_.sides, is_loose) || hole_.length_m < 5 * hole_.width_m)
+      if (std::ranges::any_of(opening_.sides, is_loose) || hole_.length_m < 5 * hole_.width_m ||
+          hole_.width_m > widest_outdoor_crack_m || (hole_.width_m > finger_m && is_modelled()))
         return meant;
-      if (before() == Place::room) return View::sky;
-      return beyond_ == Place::nothing && hole_.width_m < widest_outdoor_crack_m
-                 ? std::optional(View::abyss)
-                 : meant;
+      const Vec3 outside = hole_.position - normal_ * (thickness_m() + eaves_m);
+      if (before() == Place::room && !survey_.space().roof_over(outside)) return View::sky;
+      return beyond_ == Place::nothing ? std::optional(View::abyss) : meant;
     }
     if (beyond_ != Place::nothing || is_overhead() || hole_.width_m > widest_module_m) return meant;
     if (is_underfoot())
@@ -195,14 +232,27 @@ std::vector<Hole> faults_among(const Survey& survey, const Seams& seams,
     Hole hole;
     Vec3 normal;
     View least;
+    const Ground* eyes;
+    Ray line;  ///< From the eye as far as the hole.
   };
-  const auto see = [&](Suspect& suspect, const Hole& as, const KnownHoles* others) {
-    const auto sighting = find_sighting(survey, as, suspect.normal, range,
-                                        std::max(suspect.least, View::sky), others);
+  // Stopping short of a hole leaves out the pieces that are of that same hole.
+  const auto is_direct = [](Ray line, const Hole& hole, const KnownHoles& others) {
+    line.length = std::max(0.0, line.length - 4 * hole.reach_m - 0.05);
+    return !others.let_through(line, &hole);
+  };
+  const auto see = [&](Suspect& suspect, const std::function<bool(const Ray&)>& wanted) {
+    const auto sighting = find_sighting(survey, *suspect.eyes, suspect.hole, suspect.normal, range,
+                                        std::max(suspect.least, View::sky), wanted);
     if (!sighting || sighting->view < suspect.least) return false;
-    suspect.hole.sight_line = sighting->line;
+    suspect.line = sighting->line;
+    suspect.hole.sight_line = {suspect.line.origin, suspect.line.direction};
     suspect.hole.shows_void = sighting->view >= View::sky;
     return true;
+  };
+  const auto is_news = [&](const Ray& line, const Suspect& suspect) {
+    // What is wrong along a line that goes on through a known hole is that hole.
+    return suspect.hole.certain ? is_direct(line, suspect.hole, known)
+                                : !known.let_through({line.origin, line.direction});
   };
   openings = without_repeats(std::move(openings));
   auto suspects = parallel_gather<Suspect>(openings.size(), [&](size_t i, auto& out) {
@@ -210,9 +260,17 @@ std::vector<Hole> faults_among(const Survey& survey, const Seams& seams,
     for (const Vec3& normal : {opening.normal, -opening.normal}) {
       Case one(survey, seams, opening, normal);
       if (const auto least = one.fault_at()) {
-        Suspect suspect{opening.hole, normal, *least};
+        // Builders leave out whole sides that they think nobody sees, but never part of one.
+        const bool is_never_meant =
+            opening.hole.certain &&
+            (opening.corners == 3 || opening.hole.kind == Hole::Kind::crack);
+        const Ground& eyes = is_never_meant ? survey.any_ground() : survey.ground();
+        Suspect suspect{opening.hole, normal, *least, &eyes};
         suspect.hole.may_be_meant = one.may_be_meant();
-        if (see(suspect, suspect.hole, &known)) return out.push_back(std::move(suspect));
+        suspect.hole.seen = see(suspect, [&](const Ray& line) { return is_news(line, suspect); });
+        if (suspect.hole.seen || (opening.hole.certain && opening.hole.kind == Hole::Kind::crack))
+          out.push_back(suspect);
+        if (suspect.hole.seen) return;
       }
       // From behind, one-sided faces are not there to have a hole in; blocks have edges on that
       // side too, which only a sealed level does not look from.
@@ -220,11 +278,16 @@ std::vector<Hole> faults_among(const Survey& survey, const Seams& seams,
     }
   });
 
-  KnownHoles others = known;
+  KnownHoles others;
   for (const Suspect& suspect : suspects) others.add(suspect.hole);
   return parallel_gather<Hole>(suspects.size(), [&](size_t i, std::vector<Hole>& out) {
-    if (!see(suspects[i], others.all()[known.all().size() + i], &others)) return;
-    note_what_fills(survey, suspects[i].hole);
+    const auto wanted = [&](const Ray& line) {
+      return is_news(line, suspects[i]) && is_direct(line, others.all()[i], others);
+    };
+    Hole& hole = suspects[i].hole;
+    hole.seen = hole.seen && (wanted(suspects[i].line) || see(suspects[i], wanted));
+    if (hole.seen) note_what_fills(survey, hole);
+    if (!hole.seen && !(hole.certain && hole.kind == Hole::Kind::crack)) return;
     out.push_back(std::move(suspects[i].hole));
   });
 }

@@ -32,6 +32,38 @@ void trace_each(std::vector<Leak>& leaks, KnownHoles& known,
   drop_explained(leaks, known);
 }
 
+/// Each edge of a rough doorway slices it another way. The slice that is taken is the smallest of
+/// those that let through nearly as many leaks as any does.
+void add_best_gaps(std::vector<Leak>& leaks, std::vector<Hole> gaps, KnownHoles& known) {
+  constexpr double nearly = 0.9;
+  std::ranges::stable_sort(
+      gaps, {}, [](const Hole& gap) { return std::round(gap.width_m * gap.length_m * 1e3); });
+  std::vector<std::vector<size_t>> passing(gaps.size());
+  parallel_for(gaps.size(), [&](size_t g) {
+    KnownHoles one;
+    one.add(gaps[g]);
+    for (size_t i = 0; i < leaks.size(); ++i) {
+      if (leaks[i].edge != nullptr && one.let_through(leaks[i].ray)) passing[g].push_back(i);
+    }
+  });
+  std::vector<bool> explained(leaks.size());
+  while (!gaps.empty()) {
+    const size_t most = std::ranges::max(passing, {}, &std::vector<size_t>::size).size();
+    if (most == 0) break;
+    const auto best = std::ranges::find_if(passing, [&](const auto& own) {
+      return static_cast<double>(own.size()) >= nearly * static_cast<double>(most);
+    });
+    known.add(gaps[best - passing.begin()]);
+    for (const size_t i : *best) explained[i] = true;
+    for (auto& own : passing) {
+      const size_t before = own.size();
+      std::erase_if(own, [&](size_t i) { return explained[i]; });
+      if (2 * own.size() < before) own.clear();  // It is a slice of the same gap.
+    }
+  }
+  drop_explained(leaks, known);
+}
+
 std::optional<Pinch> pinch_at_its_edge(const Survey& survey, const Leak& leak) {
   if (leak.edge == nullptr) return std::nullopt;
   return find_pinch(survey, leak.ray, glm::dot(leak.passing - leak.ray.origin, leak.ray.direction));
@@ -121,7 +153,14 @@ void explain_leaks(const Survey& survey, const Seams& seams, const Feeler& feele
       if (opening.hole.kind != Hole::Kind::crack) out.push_back(std::move(opening));
     }
   });
-  known.add(faults_among(survey, seams, std::move(gaps), range, known));
+  add_best_gaps(leaks,
+                parallel_gather<Hole>(gaps.size(),
+                                      [&](size_t i, auto& out) {
+                                        std::ranges::move(
+                                            faults_among(survey, seams, {gaps[i]}, range, known),
+                                            std::back_inserter(out));
+                                      }),
+                known);
 
   // The sweeps' leaks come first: each hangs on its own edge alone, where the fan's are thinned.
   std::ranges::stable_partition(leaks, [](const Leak& leak) { return leak.edge != nullptr; });

@@ -7,8 +7,6 @@
 namespace snag {
 namespace {
 
-/// A leaf, a blade of grass or a bolt is smaller, and the gaps beside those are no cracks.
-constexpr double least_surface_m2 = 0.25;
 constexpr double widest_hole_m = 100;
 
 /// The parts of `faces`, the commonest first.
@@ -29,9 +27,21 @@ std::optional<Opening> opening_of(const std::vector<Vec3>& corners, const Vec3& 
   Opening opening{.hole = {.span = span_of(corners), .reach_m = margin_m, .parts = parts_of(sides)},
                   .normal = normal,
                   .sides = std::move(sides),
-                  .triangle = corners.size() == 3};
+                  .triangle = corners.size() == 3,
+                  .corners = corners.size()};
   if (opening.hole.span.empty() || !opening.hole.span[0].has_area()) return std::nullopt;
-  measure_span(opening.hole);
+  Hole& hole = opening.hole;
+  const Vec3 along = measure_span(hole);
+  if (hole.width_m > widest_crack_m || hole.length_m < 3 * hole.width_m) return opening;
+  const auto [first, last] =
+      std::ranges::minmax(corners, {}, [&](const Vec3& corner) { return glm::dot(corner, along); });
+  const auto level_with = [&](const Vec3& end) {
+    return hole.position + along * glm::dot(end - hole.position, along);
+  };
+  hole = crack_between(level_with(first), level_with(last), -normal * 0.002, hole.width_m);
+  hole.parts = parts_of(opening.sides);
+  opening.across = glm::cross(normal, along);
+  opening.triangle = false;
   return opening;
 }
 
@@ -116,6 +126,16 @@ class LipSearch {
     return opening_round(feeler_, middle, lip_.normal, edge_.direction);
   }
 
+  /// The far side is an open edge too, and carries on the same surface or is within a finger or
+  /// two.
+  [[nodiscard]] bool were_joined(const Stop& far) const {
+    constexpr double fingers_m = 0.05;
+    if (!far.on_a_rim && !feeler_.is_on_a_rim(far.position)) return false;
+    return far.distance_m < fingers_m ||
+           (far.face->material == lip_.face->material &&
+            glm::dot(far.face->triangle().normal(), lip_.face->triangle().normal()) > 0.999);
+  }
+
   /// Between bevelled blocks a crack is narrower further in.
   [[nodiscard]] double narrowest_m(const Vec3& middle, double width_m) const {
     for (const double depth_m : {0.01, 0.03, 0.08, 0.2}) {
@@ -167,7 +187,9 @@ class LipSearch {
                                           lip_.torn ? width_m : narrowest_m(middle, width_m)),
                     .normal = lip_.normal,
                     .sides = {lip_.face, far.face},
+
                     .across = lip_.out};
+    opening.hole.certain = lip_.torn && were_joined(far);
     opening.hole.reach_m += width_m - opening.hole.width_m;
     opening.hole.parts = parts_of(opening.sides);
     return opening;
@@ -239,25 +261,30 @@ std::optional<Opening> hole_in(const Survey& survey, const std::vector<const Rim
   // The border of a sheet is a loop too, but what would close it is the sheet itself.
   if (folded_m > 0.4 * length_m) return std::nullopt;
   auto opening = opening_of(without_straight_corners(corners), normal, sides);
-  if (!opening || opening->hole.length_m > widest_hole_m ||
-      thickness_m > 0.5 * opening->hole.width_m + 1e-3)
+  // A crack that bends goes round much, and opens little. Its lips measure it.
+  const double mean_width_m = glm::length(area) / length_m;
+  if (!opening || (opening->hole.length_m > widest_hole_m && !opening->triangle) ||
+      thickness_m > 0.5 * opening->hole.width_m + 1e-3 ||
+      mean_width_m < 0.2 * opening->hole.width_m)
     return std::nullopt;
   opening->torn = true;
+  opening->torn_share = 1;
   opening->inset = inset_m > 0.2 * length_m;
-  opening->hole.reach_m += thickness_m / 2;
-  // Round a shrunken face, or a bend, the loop's span is not all hole. The lips will do there.
+  opening->hole.certain = opening->inset || opening->corners == 3;
+  if (opening->hole.kind == Hole::Kind::crack) return opening;
+  // Round a shrunken face, the loop's span is not all hole.
   const double near_m = 0.02 + thickness_m / 2;
   double spanned_m2 = 0;
+  double filled_m2 = 0;
   for (const Triangle& triangle : opening->hole.span) {
     spanned_m2 += triangle.area();
     const auto filler = survey.sight().first_hit(
         {triangle.centre() + normal * near_m, -normal, 2 * near_m},
         [&](const Face& face) { return glm::dot(face.triangle().normal(), normal) > 0.9; });
-    if (filler) return std::nullopt;
+    filled_m2 += filler ? triangle.area() : 0;
   }
-  if (spanned_m2 > 0.6 * glm::length(area) || (!opening->inset && !opening->triangle))
-    return std::nullopt;
-  return opening;
+  const bool is_flat_enough = spanned_m2 < glm::length(area);  // `area` is twice its shadow.
+  return is_flat_enough && filled_m2 < 0.2 * spanned_m2 ? opening : std::nullopt;
 }
 
 /// The lip of a rim in the plane of the corner that it makes with the next, if they turn towards
@@ -285,6 +312,17 @@ std::optional<Opening> opening_round(const Feeler& feeler, const Vec3& point, co
   if (!opening) return std::nullopt;
   opening->closed = outline.open_share < 0.01;
   opening->triangle = opening->triangle && opening->closed;
+  double round_m = 0;
+  for (size_t i = 0; i < outline.corners.size(); ++i) {
+    const Vec3& from = outline.corners[i];
+    const Vec3& to = outline.corners[(i + 1) % outline.corners.size()];
+    round_m += glm::distance(from, to);
+    if (feeler.is_on_a_rim(glm::mix(from, to, 0.3)) && feeler.is_on_a_rim(glm::mix(from, to, 0.7)))
+      opening->torn_share += glm::distance(from, to);
+  }
+  opening->torn_share /= round_m;
+  // One slice through rough stone is narrower in places than the way through is.
+  if (opening->corners > most_plain_corners) opening->hole.reach_m = widest_crack_m;
   return opening;
 }
 
@@ -297,7 +335,11 @@ std::vector<Opening> torn_openings(const Survey& survey, const Seams& seams, con
   std::vector<std::optional<Opening>> holes(loops.size());
   const auto lips = parallel_gather<Lip>(loops.size(), [&](size_t l, std::vector<Lip>& out) {
     const auto& loop = loops[l];
-    if (std::ranges::none_of(loop, is_surface) || (holes[l] = hole_in(survey, loop))) return;
+    if (std::ranges::none_of(loop, is_surface)) return;
+    auto& hole = holes[l] = hole_in(survey, loop);
+    if (hole && hole->hole.certain) return;
+    // Nothing is meant to meet the edges of what stands free.
+    if (loop[0]->face->part->role == Role::prop) return;
     for (size_t i = 0; i < loop.size(); ++i) {
       out.push_back(lip_of(*loop[i]->face, loop[i]->from, loop[i]->to, true));
       if (const auto lip = corner_lip(*loop[i], *loop[(i + 1) % loop.size()])) out.push_back(*lip);

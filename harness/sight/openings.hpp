@@ -7,6 +7,9 @@
 
 namespace snag {
 
+/// A polygon that a builder might lose has no more.
+inline constexpr size_t most_plain_corners = 8;
+
 struct Opening {
   Hole hole;    ///< With no line of sight yet.
   Vec3 normal;  ///< Out of the front of the surface round it.
@@ -15,7 +18,9 @@ struct Opening {
   bool closed = true;  ///< It has sides all round; a notch has not.
   bool inset = true;   ///< A surface lies round it in its plane; round the end of a tube none does.
   bool triangle = false;  ///< Nobody builds a door or a window so.
-  Vec3 across{0};         ///< For a crack: from one side to the other.
+  double torn_share = 0;  ///< Of its outline, that runs along open edges.
+  size_t corners = 4;
+  Vec3 across{0};  ///< For a crack: from one side to the other.
 };
 
 /// What the rims bound.

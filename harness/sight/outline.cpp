@@ -121,7 +121,7 @@ std::optional<Stop> Feeler::feel(const Ray& ray, const Vec3& normal) const {
     if (!hit || glm::length(without(hit->normal, normal)) < 1e-3) return;
     nearest = {ray.at(hit->distance_m), hit->distance_m,
                glm::normalize(without(hit->normal, normal)),
-               &scene == &sight_ ? hit->face : rims_[hit->face->index / 2].face};
+               &scene == &sight_ ? hit->face : rims_[hit->face->index / 2].face, &scene != &sight_};
   };
   try_scene(fin_scene_, 0);
   try_scene(sight_, clearance_m_);

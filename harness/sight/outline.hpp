@@ -12,6 +12,7 @@ struct Stop {
   double distance_m;
   Vec3 normal;  ///< Of the side that stopped it.
   const Face* face;
+  bool on_a_rim;
 };
 
 /// As much of an opening as shows from one point in it.
@@ -32,6 +33,10 @@ class Feeler {
 
   /// `along` is a way in the plane that one of the sides runs.
   [[nodiscard]] Outline outline(const Vec3& point, const Vec3& normal, const Vec3& along) const;
+
+  [[nodiscard]] bool is_on_a_rim(const Vec3& point) const {
+    return fin_scene_.nearest(point, 10 * clearance_m_).has_value();
+  }
 
   /// How far from a face a ray must keep, so as to be sure of its side.
   [[nodiscard]] double clearance_m() const { return clearance_m_; }

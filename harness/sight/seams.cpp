@@ -255,7 +255,8 @@ Seams find_seams(const RayScene& scene, double weld_m) {
   for (const auto& [a, b] : clashes) {
     patch_at(a).closed = patch_at(b).closed = false;
     for (const auto& [own, other] : {std::pair{a, b}, {b, a}})
-      patch_at(own).contrary |= patch_at(own).area_m2 < 0.5 * patch_at(other).area_m2;
+      patch_at(own).contrary |=
+          patch_at(other).area_m2 > std::max(least_surface_m2, 2 * patch_at(own).area_m2);
   }
   return seams;
 }

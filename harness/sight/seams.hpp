@@ -25,6 +25,9 @@ struct Rim {
   uint32_t to_id;
 };
 
+/// A leaf, a blade of grass or a bolt is smaller, and nothing about its edges is a fault.
+inline constexpr double least_surface_m2 = 0.25;
+
 /// Faces that join edge to edge, and agree on which side is the front.
 struct Patch {
   double area_m2 = 0;

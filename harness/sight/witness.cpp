@@ -4,28 +4,26 @@ namespace snag {
 namespace {
 
 /// Points to aim at, spread over a hole, and the most central first.
-std::vector<Vec3> targets_in(const Hole& hole) {
+std::vector<Vec3> targets_in(const Hole& hole, const Ground& ground) {
   constexpr size_t most_triangles = 6;
   std::vector<Vec3> targets;
   if (hole.kind == Hole::Kind::crack) {
-    const int count = std::clamp(ceil_to_int(hole.length_m / 0.5), 3, 9) | 1;
+    const int count = std::clamp(ceil_to_int(hole.length_m / 0.5), 3, 21) | 1;
     for (int i = 0; i < count; ++i)
       targets.push_back(
           glm::mix(hole.span[0][0], hole.span[0][1], ((i + count / 2) % count + 0.5) / count));
     return targets;
   }
   for (size_t i = 0; i < hole.span.size(); i += hole.span.size() / most_triangles + 1) {
-    const Triangle& triangle = hole.span[i];
-    targets.push_back(triangle.centre());
-    for (int corner = 0; corner < (hole.span.size() == 1 ? 3 : 1); ++corner)
-      targets.push_back(glm::mix(triangle.centre(), triangle[corner], 0.7));
+    const auto own = targets_on(hole.span[i], ground, hole.span.size() == 1);
+    targets.insert(targets.end(), own.begin(), own.end());
   }
   return targets;
 }
 
 /// A slit between thick blocks shows nothing but to an eye in its plane.
-void for_each_eye_in_plane(const Survey& survey, const Vec3& point, const Vec3& normal,
-                           const Vec3& along, const EyeRange& range,
+void for_each_eye_in_plane(const Survey& survey, const Ground& ground, const Vec3& point,
+                           const Vec3& normal, const Vec3& along, const EyeRange& range,
                            const std::function<bool(const Vec3&)>& look) {
   constexpr int angles = 45;
   constexpr double furthest_m = 40;
@@ -34,11 +32,26 @@ void for_each_eye_in_plane(const Survey& survey, const Vec3& point, const Vec3& 
     Ray back{point, along * share.x + normal * share.y, furthest_m};
     if (view_along(survey, {point, -back.direction}) == View::front) continue;
     if (const auto screen = survey.sight().first_hit(back)) back.length = screen->distance_m;
-    if (const auto eye = eye_along(survey.ground(), back, range); eye && look(*eye)) return;
+    if (const auto eye = eye_along(ground, back, range); eye && look(*eye)) return;
   }
 }
 
 }  // namespace
+
+std::vector<Vec3> targets_on(const Triangle& triangle, const Ground& ground, bool corners_too) {
+  constexpr double vast_m = 20;
+  constexpr size_t most_spots = 6;
+  std::vector<Vec3> targets{triangle.centre()};
+  for (int corner = 0; corner < 3 && corners_too; ++corner)
+    targets.push_back(glm::mix(triangle.centre(), triangle[corner], 0.7));
+  if (glm::length(triangle.bounds().size()) < vast_m) return targets;
+  for (size_t i = 0; i < ground.spots.size(); i += ground.spots.size() / most_spots + 1) {
+    const Vec3 near = triangle.closest_to(ground.spots[i].position);
+    targets.push_back(glm::mix(near, triangle.centre(),
+                               std::min(0.5, 1 / glm::distance(near, triangle.centre()))));
+  }
+  return targets;
+}
 
 View view_along(const Survey& survey, const Ray& ray) {
   constexpr double back_to_back_m = 1e-3;
@@ -51,12 +64,13 @@ View view_along(const Survey& survey, const Ray& ray) {
   return passes_a_back || shown->behind ? View::inside : View::front;
 }
 
-void for_each_eye_before(const Survey& survey, const Vec3& point, const Vec3& normal,
-                         const EyeRange& range, const std::function<bool(const Vec3&)>& look) {
+void for_each_eye_before(const Survey& survey, const Ground& ground, const Vec3& point,
+                         const Vec3& normal, const EyeRange& range,
+                         const std::function<bool(const Vec3&)>& look) {
   constexpr int directions = 48;
   constexpr double least_cosine = 0.03;
   constexpr double furthest_m = 60;
-  const Ground& ground = survey.ground();
+
   const auto look_if_before = [&](const Vec3& eye) {
     return glm::dot(eye - point, normal) > least_cosine * glm::distance(eye, point) && look(eye);
   };
@@ -73,29 +87,39 @@ void for_each_eye_before(const Survey& survey, const Vec3& point, const Vec3& no
   }
 }
 
-std::optional<Sighting> find_sighting(const Survey& survey, const Hole& hole, const Vec3& normal,
-                                      const EyeRange& range, View enough,
-                                      const KnownHoles* others) {
+std::optional<Sighting> find_sighting(const Survey& survey, const Ground& ground, const Hole& hole,
+                                      const Vec3& normal, const EyeRange& range, View enough,
+                                      const std::function<bool(const Ray&)>& wanted) {
   const double clear_m = 4 * resolution_m(survey);
+  constexpr double least_angle = radians(0.02);  // Half a pixel.
+  size_t turn = 0;
   std::optional<Sighting> worst;
   const auto is_done = [&] { return worst && worst->view >= enough; };
-  for (const Vec3& target : targets_in(hole)) {
+  for (const Vec3& target : targets_in(hole, ground)) {
     const auto look = [&](const Vec3& eye) {
       Ray ray = ray_between(eye, target);
       ray.length -= clear_m;
       if (survey.sight().first_hit(ray)) return false;
       const View view = view_along(survey, {eye, ray.direction});
       if (view == View::front || (worst && view <= worst->view)) return false;
-      // Stopping short leaves out the pieces that are of this same hole.
-      ray.length = std::max(0.0, ray.length - 4 * hole.reach_m - 0.05);
-      if (others != nullptr && others->let_through(ray, &hole)) return false;
-      worst = {{eye, ray.direction}, view};
+      if (!wanted(ray)) return false;
+      worst = {ray, view};
       return is_done();
     };
-    for_each_eye_before(survey, target, normal, range, look);
+    for_each_eye_before(survey, ground, target, normal, range, look);
     if (!is_done() && hole.kind == Hole::Kind::crack)
-      for_each_eye_in_plane(survey, target, normal,
+      for_each_eye_in_plane(survey, ground, target, normal,
                             glm::normalize(hole.span[0][1] - hole.span[0][0]), range, look);
+    // What is certainly there is worth a wider search.
+    constexpr size_t most_spots = 150;
+    const auto& spots = ground.spots;
+    for (size_t i = turn++ % (spots.size() / most_spots + 1);
+         hole.certain && !is_done() && i < spots.size(); i += spots.size() / most_spots + 1) {
+      if (const Vec3 eye = spots[i].eye(range.standing_m);
+          glm::dot(eye - target, normal) > 0 &&
+          glm::distance(eye, target) * least_angle < hole.width_m)
+        look(eye);
+    }
     if (is_done()) break;
   }
   return worst;

@@ -16,20 +16,25 @@ enum class View {
 
 [[nodiscard]] View view_along(const Survey& survey, const Ray& ray);
 
+/// Points to look at on a triangle: its middle, and if it is vast, its nearest to some of the eyes.
+[[nodiscard]] std::vector<Vec3> targets_on(const Triangle& triangle, const Ground& ground,
+                                           bool corners_too);
+
 /// Offers each eye that may see `point` from the side of `normal`, until `look` returns true.
-void for_each_eye_before(const Survey& survey, const Vec3& point, const Vec3& normal,
-                         const EyeRange& range, const std::function<bool(const Vec3&)>& look);
+void for_each_eye_before(const Survey& survey, const Ground& ground, const Vec3& point,
+                         const Vec3& normal, const EyeRange& range,
+                         const std::function<bool(const Vec3&)>& look);
 
 struct Sighting {
-  Ray line;
+  Ray line;  ///< As far as the hole.
   View view;
 };
 
 /// The line of sight through a hole, from the side of `normal`, that shows the most wrong, or the
-/// first that shows `enough`. It passes through none of `others` on the way.
-[[nodiscard]] std::optional<Sighting> find_sighting(const Survey& survey, const Hole& hole,
-                                                    const Vec3& normal, const EyeRange& range,
-                                                    View enough,
-                                                    const KnownHoles* others = nullptr);
+/// first that shows `enough`. Only lines that are `wanted` count; each ends at the hole.
+[[nodiscard]] std::optional<Sighting> find_sighting(const Survey& survey, const Ground& ground,
+                                                    const Hole& hole, const Vec3& normal,
+                                                    const EyeRange& range, View enough,
+                                                    const std::function<bool(const Ray&)>& wanted);
 
 }  // namespace snag

@@ -6,6 +6,8 @@ namespace {
 // The jump of Godot's template character, which is about what most players have.
 constexpr double highest_jump_m = 1.05;
 constexpr double longest_leap_m = 4.5;
+/// Of standing room. Less than a bathroom has, with no way in, is a hollow in a wall.
+constexpr double least_room_m2 = 5;
 
 /// Adds the rooms that can be seen into from floor that is played on, and so share its air.
 void add_rooms_in_view(const Walkable& walkable, const std::vector<Site>& sites,
@@ -103,7 +105,8 @@ Play find_play(const Level& level, const Walkable& walkable, const std::vector<S
 
   const std::vector<bool> so_far = played;
   for (size_t id = 0; id < sites.size(); ++id)
-    played[id] = play.adjoining[id] || (start.stand && sites[id].is_floor() && sites[id].shut_in);
+    played[id] = play.adjoining[id] || (start.stand && sites[id].is_floor() && sites[id].shut_in &&
+                                        walkable.regions[id].area_m2 >= least_room_m2);
   if (played != so_far) play.ground = ground_of(level, walkable, played, start, drawn);
   play.is_all_reached = played == start.reached;
   return play;

@@ -8,6 +8,39 @@ constexpr double least_floor_m2 = 1;
 /// outsides of other rooms is open wider.
 constexpr double least_shut_in_share = 0.94;
 
+/// A space among the outsides of other rooms can be nearly closed too. It is told by a way out
+/// between whole blocks that a player would fit through, and by having no one floor and ceiling.
+bool is_only_a_hollow(const Walkable::Region& region, const RayScene& drawn) {
+  constexpr int directions = 128;
+  constexpr double body_m = 0.27;
+  constexpr double slack_m = 0.3;
+  const Vec3 middle = region.samples[region.samples.size() / 2].eye(1);
+  for (const Vec3& way : {up, -up}) {  // Bare sheets have no outsides.
+    const auto face = drawn.first_hit({middle, way});
+    if (face && !drawn.first_hit({face->position + way * 1e-3, way})) return false;
+  }
+  const double floor_y = region.samples[0].position.y;
+  const double ceiling_y = floor_y + region.samples[0].headroom_m;
+  int ways_out = 0;
+  int past_its_storey = 0;
+  for (const Stand& stand : region.samples) {
+    for (int i = 0; i < directions; ++i) {
+      const Vec3 way = sphere_direction(i, directions);
+      const Vec3 aside = perpendicular(way) * body_m;
+      const Vec3 over = glm::cross(way, aside);
+      const auto is_stopped = [&](const Vec3& off) {
+        return drawn.first_hit({stand.eye(1) + off, way}).has_value();
+      };
+      if (const auto hit = drawn.first_hit({stand.eye(1), way}))
+        past_its_storey +=
+            hit->position.y < floor_y - slack_m || hit->position.y > ceiling_y + slack_m;
+      else
+        ways_out += std::ranges::none_of(std::array{aside, -aside, over, -over}, is_stopped);
+    }
+  }
+  return ways_out > 0 && past_its_storey > ways_out / 2;
+}
+
 Site site_of(const Walkable::Region& region, const RayScene& drawn) {
   const Space space(drawn);
   const size_t wanted = std::clamp<size_t>(std::sqrt(region.area_m2), 1, region.samples.size());
@@ -28,7 +61,8 @@ Site site_of(const Walkable::Region& region, const RayScene& drawn) {
     enclosure += place == Place::room ? space.enclosure(eye) / static_cast<double>(wanted) : 0;
   }
   return {static_cast<Place>(std::ranges::max_element(places) - places.begin()),
-          enclosure >= least_shut_in_share, 2 * on_props > wanted, 2 * behind > wanted};
+          enclosure >= least_shut_in_share && !is_only_a_hollow(region, drawn),
+          2 * on_props > wanted, 2 * behind > wanted};
 }
 
 }  // namespace

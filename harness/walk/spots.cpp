@@ -40,7 +40,7 @@ class Lattice {
   }
 
   /// Returns the index of the spot that stands for this floor. It is the one nearest the middle.
-  size_t add(const Stand& stand) {
+  size_t add(const Stand& stand, uint32_t region) {
     constexpr double storey_m = 1.5;
     const Vec2 place = (on_ground(stand.position) + origin_) / pitch_m_;
     const glm::ivec2 index(glm::floor(place));
@@ -49,12 +49,14 @@ class Lattice {
     if (last_ == squares_.end() || last_->first != key) last_ = squares_.try_emplace(key).first;
     const double off = glm::distance(place, Vec2(index) + 0.5);
     for (const size_t i : last_->second) {
-      if (std::abs(spots_[i].stand.position.y - stand.position.y) >= storey_m) continue;
-      if (off < spots_[i].off) spots_[i] = {stand, off};
+      if (spots_[i].region != region ||
+          std::abs(spots_[i].stand.position.y - stand.position.y) >= storey_m)
+        continue;
+      if (off < spots_[i].off) spots_[i] = {stand, off, region};
       return i;
     }
     last_->second.push_back(spots_.size());
-    spots_.push_back({stand, off});
+    spots_.push_back({stand, off, region});
     return spots_.size() - 1;
   }
 
@@ -71,6 +73,7 @@ class Lattice {
   struct Spot {
     Stand stand;
     double off;
+    uint32_t region;
   };
 
   Vec2 origin_;
@@ -83,9 +86,12 @@ class Lattice {
 /// A wall that has lost a face lets the floor run on into the solid, where no eye belongs.
 bool is_in_the_solid(const RayScene& drawn, const Stand& spot) {
   const Space space(drawn);
-  const auto roof = space.roof_over(spot.eye(1));
-  return roof && !roof->shows() && space.at(spot.eye(1)) == Place::solid &&
-         space.burial(spot.eye(1)) == Space::Burial::by_one_sided;
+  const Vec3 eye = spot.eye(1);
+  const auto roof = space.roof_over(eye);
+  const auto floor = drawn.first_hit({eye, -up});
+  return space.is_in_an_open_block(spot.position) ||
+         (((roof && !roof->shows()) || (floor && !floor->shows())) &&
+          space.at(eye) == Place::solid && space.burial(eye) == Space::Burial::by_one_sided);
 }
 
 }  // namespace
@@ -104,7 +110,8 @@ Ground ground_of(const Level& level, const Walkable& walkable, const std::vector
     for (size_t i = floors.first[cell]; i < floors.first[cell + 1]; ++i) {
       const auto [floor_y, headroom_m] = floors.storeys[i];
       if (regions[walkable.region_of[i]] && !in_door[i])
-        spot_of[i] = lattice.add({at_height(floors.raster.centre(cell), floor_y), headroom_m});
+        spot_of[i] = lattice.add({at_height(floors.raster.centre(cell), floor_y), headroom_m},
+                                 walkable.region_of[i]);
     }
   }
   std::vector<uint8_t> buried(lattice.size());

@@ -196,7 +196,17 @@ Start find_start(const Level& level, const Walkable& walkable, const std::vector
     if (!region) region = candidates().main_floor();
     if (region) start.stand = middle_of(walkable, *region);
   }
-  if (start.stand) walkable.flood(walkable.region(*start.stand), start.reached);
+  if (!start.stand) return start;
+  // Through a wall that has lost a face, a player could drop into the solid and out anywhere.
+  const uint32_t home = walkable.region(*start.stand);
+  const auto is_solid = [&](size_t id) {
+    return !start.inside_out && id != home && sites[id].place == Place::solid &&
+           sites[id].behind_one_sided;
+  };
+  for (size_t id = 0; id < sites.size(); ++id) start.reached[id] = is_solid(id);
+  walkable.flood(home, start.reached);
+  for (size_t id = 0; id < sites.size(); ++id)
+    start.reached[id] = start.reached[id] && !is_solid(id);
   return start;
 }
 

@@ -129,6 +129,16 @@ const Ground& Survey::reached_ground() const {
       [&] { return ground_of(level_, walkable(), start().reached, start(), drawn()); });
 }
 
+const Ground& Survey::any_ground() const {
+  if (level_.ground || !level_.walked || is_sealed()) return ground();
+  return any_ground_.get([&] {
+    std::vector<bool> regions = play().adjoining;
+    for (size_t id = 0; id < regions.size(); ++id)
+      regions[id] = regions[id] || sites()[id].is_floor();
+    return ground_of(level_, walkable(), regions, start(), drawn());
+  });
+}
+
 bool Survey::is_sealed() const {
   if (level_.open_sky || !level_.walked) return false;
   return level_.sealed || level_.ground || !play().has_outdoors;
@@ -151,7 +161,7 @@ bool Survey::may_be_scenery(const Vec3& eye) const {
   if (level_.ground || !has_rooms_for_show()) return false;
   const auto stand =
       walkable().floors.nearest(on_ground(eye), 0.2, eye.y - level_.player.height_m, eye.y);
-  return stand && !adjoins_play(walkable().region(*stand));
+  return stand && !adjoins_play(walkable().region(*stand)) && is_sealed();
 }
 
 std::optional<Vec3> Survey::eye_on(const Vec3& point, const Vec3& normal,

@@ -31,6 +31,9 @@ class Survey {
   [[nodiscard]] const Ground& ground() const;
   /// The share of that which can be walked to from the start.
   [[nodiscard]] const Ground& reached_ground() const;
+  /// In a level with an outdoors, every floor of some size: a lift, a jump pad or a ladder may lead
+  /// to any. Only what is a fault wherever it is should be looked for from there.
+  [[nodiscard]] const Ground& any_ground() const;
   /// Whether every opening to the void is a fault: in a plan, in a level that says so, and in one
   /// that has no outdoors.
   [[nodiscard]] bool is_sealed() const;
@@ -61,6 +64,7 @@ class Survey {
   Lazy<Start> start_;
   Lazy<Play> play_;
   Lazy<Ground> reached_ground_;
+  Lazy<Ground> any_ground_;
 };
 
 /// The same for triangles with the same corners and the same winding.
