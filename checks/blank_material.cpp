@@ -118,24 +118,18 @@ Outcome run(const Survey& survey, const Settings& /*settings*/) {
       add(part.name + " is drawn but changes no pixel: it is buried in what it is on, or faces it",
           {&part});
   }
-  // An export that has lost every texture coordinate is one fault, however many materials show it.
-  const bool has_no_uvs = std::ranges::all_of(
-      level.parts, [](const Part& part) { return !part.drawn() || part.mesh.uvs.empty(); });
+  // An export that has lost its texture coordinates is one fault, however many materials show it.
   const auto is_unbound = [&](const auto& entry) {
-    return level.materials[entry.first.first].texture != nullptr;
+    return entry.first.second && level.materials[entry.first.first].texture;
   };
-  if (const auto count = std::ranges::count_if(blank, is_unbound); has_no_uvs && count > 1) {
-    std::vector<const Part*> parts;
-    for (const auto& entry : blank) {
-      if (is_unbound(entry)) parts.insert(parts.end(), entry.second.begin(), entry.second.end());
-    }
-    std::ranges::sort(parts);
-    parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
+  if (const auto count = std::ranges::count_if(blank, is_unbound); count > 2) {
+    const std::vector<const Part*> parts = std::ranges::find_if(blank, is_unbound)->second;
     std::erase_if(blank, is_unbound);
     add(fmt::format(
-            "{} materials have textures that are never bound, as no mesh has texture coordinates",
-            count),
+            "{} materials have textures that are never bound, as {} have no texture coordinates",
+            count, part_list(parts)),
         parts);
+    outcome.defects.back().details["places"] = static_cast<double>(count);
   }
   for (const auto& [key, parts] : blank)
     add(fmt::format("the material '{}' of {} {}", level.materials[key.first].name, part_list(parts),

@@ -45,6 +45,7 @@ tests += files(
   'reference_test.cpp',
   'shader_cost_test.cpp',
   'sign_placement_test.cpp',
+  'sky_outdoors_test.cpp',
   'sky_test.cpp',
   'strip_over_floor_test.cpp',
   'unlisted_part_test.cpp',

@@ -145,9 +145,9 @@ Outcome run(const Survey& survey, const Settings& settings) {
   std::vector<uint32_t> aloft;
   for (const uint32_t id : left_over()) {
     if (reached[id]) continue;
-    if (sites[id].shut_in && (has_a_way_in[id] || survey.adjoins_play(id)))
+    if (sites[id].shut != Shut::no && (has_a_way_in[id] || survey.adjoins_play(id)))
       aloft.push_back(id);
-    else if (sites[id].shut_in)
+    else if (sites[id].shut != Shut::no)
       outcome.defects.push_back(sealed_off(survey, walkable.regions[id]));
     walkable.flood(id, reached);
   }

@@ -73,6 +73,11 @@ TEST(Sky, AMirrorBakedIntoPositionsIsInsideOut) {
     for (glm::vec3& position : part.mesh.positions) position.x = -position.x;
   }
   EXPECT_TRUE(says(only_finding("sky", level).message, "inside out"));
+  // Once that is in a baseline, a later hole must still be news.
+  carve(part_named(level, "wall/north").mesh, Box{{0, 1, -3}, {0.5, 1.5, -1}});
+  const auto findings = run_check("sky", level).findings;
+  ASSERT_EQ(findings.size(), 2U);
+  EXPECT_NEAR(glm::distance(position_of(findings[1]), Vec3(0.25, 1.25, -2)), 0, 0.01);
 }
 
 TEST(Sky, AnUndrawnCeilingFailsUnlessItIsAnOpening) {
@@ -85,7 +90,9 @@ TEST(Sky, AnUndrawnCeilingFailsUnlessItIsAnOpening) {
 TEST(Sky, GlassHidesNothing) {
   Level level = box_room();
   part_named(level, "wall/east").mesh.materials = {glass, glass};
-  EXPECT_NEAR(only_finding("sky", level).position[0], 2, 0.1);
+  const Finding finding = only_finding("sky", level);
+  EXPECT_NEAR(finding.position[0], 2, 0.1);
+  EXPECT_TRUE(says(finding.message, "material 'glass'"));
 }
 
 TEST(Sky, ATJunctionIsNoHoleEvenWhenTurned) {
@@ -137,17 +144,6 @@ TEST(Sky, TheMoreWidelySeenHoleComesFirst) {
   EXPECT_GT(findings[0].details.at("floor_share"), findings[1].details.at("floor_share"));
 }
 
-TEST(Sky, OutdoorsIsOneFindingAndWithOpenSkyOnlyTheVoidBelowCounts) {
-  Level level = empty_level();
-  level.parts = room_parts({{-10, 0, -10}, {10, 3, 10}});
-  level = without(level, "ceiling");
-  EXPECT_TRUE(says(only_finding("sky", level).message, "--open-sky"));
-  level.open_sky = true;
-  EXPECT_EQ(against("sky", level), "");
-  carve(part_named(level, "floor").mesh, Box{{3, -1, 3}, {4, 1, 4}});
-  EXPECT_NEAR(glm::distance(position_of(only_finding("sky", level)), Vec3(3.5, 0, 3.5)), 0, 0.1);
-}
-
 TEST(Sky, WithNowhereToStandItIsAnErrorNotAPass) {
   Level level = empty_level();
   add_box(level, "cube", box_around(Vec3(0), 0.4), Role::structure);
@@ -183,32 +179,62 @@ TEST(Sky, AFloorThatIsMissingBehindADoorIsFoundButADoorToNowhereSeals) {
   EXPECT_EQ(against("sky", level), "");
 }
 
-TEST(Sky, TheEdgeOfTheGroundIsAnErrorOnlyWhereAPlayerCanWalkToIt) {
-  const auto yard = [](double half_m, bool fenced) {
-    Level level = empty_level();
-    level.parts = {room_parts({{-half_m, 0, -half_m}, {half_m, 1, half_m}})[2]};
-    for (const Box& fence :
-         {Box{{-5, 0, -5}, {5, 1, -4.9}}, Box{{-5, 0, 4.9}, {5, 1, 5}},
-          Box{{-5, 0, -4.9}, {-4.9, 1, 4.9}}, Box{{4.9, 0, -4.9}, {5, 1, 4.9}}}) {
-      if (fenced) add_box(level, "fence", fence, Role::structure);
-    }
-    level.open_sky = true;
-    level.start = Vec3(0);
-    return level;
-  };
-  EXPECT_EQ(against("sky", yard(200, true)), "");
-  EXPECT_EQ(only_finding("sky", yard(20, true)).severity, Severity::warning);
-  const Finding edge = only_finding("sky", yard(10, false));
-  EXPECT_EQ(edge.severity, Severity::error);
-  EXPECT_NEAR(std::max(std::abs(edge.position[0]), std::abs(edge.position[2])), 10, 0.1);
-}
-
 TEST(Sky, SlitsSideBySideAreTwoFindings) {
   Level level = without(box_room(), "wall/east");
   add_box(level, "left", {{2, 0, -2}, {2.2, 3, 0}}, Role::structure);
   add_box(level, "middle", {{2, 0, 0.005}, {2.2, 3, 0.3}}, Role::structure);
   add_box(level, "right", {{2, 0, 0.305}, {2.2, 3, 2}}, Role::structure);
   EXPECT_EQ(run_check("sky", level).findings.size(), 2U);
+}
+
+TEST(Sky, SlitsRoundACornerAreTwoAndAHoleElsewhereChangesNeither) {
+  Level level = empty_level();
+  level.parts = room_parts({{0, 0, 0}, {40, 3, 4}});
+  carve(part_named(level, "wall/west").mesh, Box{{-1, -1, 0.3}, {1, 4, 0.305}});
+  carve(part_named(level, "wall/north").mesh, Box{{0.2, -1, -1}, {0.205, 4, 1}});
+  const auto slits = [&] {
+    std::set<std::tuple<std::string, Point, double>> found;
+    for (const Finding& finding : run_check("sky", level).findings) {
+      if (finding.measured < 0.01)
+        found.emplace(finding.id, finding.position, finding.details.at("length"));
+    }
+    return found;
+  };
+  const auto before = slits();
+  EXPECT_EQ(before.size(), 2U);
+  carve(part_named(level, "ceiling").mesh, Box{{30, 2, 1}, {33, 4, 3}});
+  EXPECT_EQ(run_check("sky", level).findings.size(), 3U);
+  EXPECT_EQ(slits(), before);
+}
+
+TEST(Sky, AGapInARoomThatCannotBeReachedIsReportedWithTheRoom) {
+  for (const double gap_m : {0.005, 1.0}) {
+    Level level = box_room();
+    for (const Part& part : room_parts({{10, 0, 0}, {16, 3, 6}}, "far/"))
+      level.parts.push_back(part);
+    carve(part_named(level, "far/wall/east").mesh, Box{{15, -1, 2}, {17, 4, 2 + gap_m}});
+    level.start = Vec3(0);
+    EXPECT_NEAR(only_finding("sky", level).measured, gap_m, 1e-4);
+    const std::string all = complaints(run_all(level));
+    EXPECT_TRUE(says(all, "sky: ") && says(all, "reach: "));
+  }
+}
+
+TEST(Sky, ADungeonThatHasLostACeilingIsStillSealed) {
+  Level level = empty_level();
+  level.parts = room_parts({{0, 0, 0}, {30, 3, 10}});
+  carve(part_named(level, "ceiling").mesh, Box{{20, 2, -1}, {31, 4, 11}});
+  const Finding finding = only_finding("sky", level);
+  EXPECT_EQ(finding.severity, Severity::error);
+  EXPECT_NEAR(glm::distance(position_of(finding), Vec3(25, 3, 5)), 0, 0.05);
+  EXPECT_NEAR(finding.details.at("width"), 10, 0.05);
+}
+
+TEST(Sky, ADomeIsVoidWhateverItIsCalled) {
+  Level level = without(box_room(), "wall/east");
+  level.start = Vec3(0);
+  add_box(level, "Sphere.002", box_around(Vec3(0), 200), Role::structure).mesh.flip();
+  EXPECT_NEAR(only_finding("sky", level).position[0], 2, 0.01);
 }
 
 }  // namespace snag::fixtures

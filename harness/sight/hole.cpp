@@ -104,17 +104,30 @@ void measure_crack(Hole& whole, std::vector<const Hole*> pieces) {
   whole.width_m = (*std::ranges::find_if(pieces, [&](const Hole* piece) {
                     return (left_m -= piece->length_m) <= 0;
                   }))->width_m;
-  // The odd offset settles which side of a ring is nearest its middle.
-  const Vec3 middle = whole.bounds().centre() + Vec3(7e-4, 3e-4, 1e-4);
-  double nearest_m = infinity;
+  double longest_m = 0;
   for (const Hole* piece : pieces) {
-    const Vec3& from = piece->span[0][0];
-    const Vec3& to = piece->span[0][1];
-    whole.length_m = std::max(whole.length_m, extent_m(whole.span, glm::normalize(to - from)));
-    const Vec3 point = closest_on_segment(from, to, middle);
-    if (glm::distance(point, middle) >= nearest_m) continue;
-    nearest_m = glm::distance(point, middle);
-    whole.position = point;
+    const Ray line = ray_between(piece->span[0][0], piece->span[0][1]);
+    whole.length_m = std::max(whole.length_m, extent_m(whole.span, line.direction));
+    // Its place is the middle of its longest straight run.
+    double low_m = 0;
+    double high_m = line.length;
+    for (const Hole* other : pieces) {
+      const std::array ends{other->span[0][0] - line.origin, other->span[0][1] - line.origin};
+      const auto is_in_line = [&](const Vec3& end) {
+        return glm::length(without(end, line.direction)) < 2 * piece->reach_m;
+      };
+      if (!std::ranges::all_of(ends, is_in_line)) continue;
+      for (const Vec3& end : ends) {
+        low_m = std::min(low_m, glm::dot(end, line.direction));
+        high_m = std::max(high_m, glm::dot(end, line.direction));
+      }
+    }
+    // Between runs that are as long as each other, the place decides, and not the rounding.
+    const Vec3 middle = line.at((low_m + high_m) / 2);
+    const bool is_first = glm::dot(middle - whole.position, Vec3(0.9, 0.4, 0.2)) < 0;
+    if (high_m - low_m < (is_first ? 0.98 : 1.02) * longest_m) continue;
+    longest_m = std::max(longest_m, high_m - low_m);
+    whole.position = middle;
   }
 }
 
@@ -208,6 +221,13 @@ Vec3 measure_span(Hole& hole) {
     area_m2 += triangle.area();
   }
   hole.position = sum / area_m2;
+  // The middle of a curved wall is in the air. The odd offset chooses between the sides of a block.
+  if (hole.kind == Hole::Kind::flipped) {
+    const Vec3 middle = hole.position + Vec3(7e-4, 3e-4, 1e-4);
+    hole.position = std::ranges::min(hole.span, {}, [&](const Triangle& triangle) {
+                      return glm::distance(triangle.closest_to(middle), middle);
+                    }).closest_to(hole.position);
+  }
   return best.along;
 }
 

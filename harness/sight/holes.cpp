@@ -85,6 +85,7 @@ HoleSearch find_holes(const Survey& survey, const FanSpec& fan, bool aimed) {
   const Feeler feeler(survey, seams.rims);
   HoleSearch search;
   KnownHoles known;
+  std::vector<Opening> slices;
   if (aimed || !survey.is_sealed()) {
     known.add(find_flipped(survey, seams, range));
     auto torn = torn_openings(survey, seams, feeler);
@@ -92,7 +93,12 @@ HoleSearch find_holes(const Survey& survey, const FanSpec& fan, bool aimed) {
     const auto doubtful =
         std::ranges::stable_partition(torn, [](const Opening& one) { return one.hole.certain; });
     known.add(faults_among(survey, seams, {torn.begin(), doubtful.begin()}, range, known));
-    known.add(faults_among(survey, seams, {doubtful.begin(), torn.end()}, range, known));
+    // In a sealed level, the leaks say which of the guesses at a wide hole is best.
+    const auto wide = std::ranges::stable_partition(doubtful, [&](const Opening& one) {
+      return !survey.is_sealed() || one.hole.kind == Hole::Kind::crack || one.triangle;
+    });
+    known.add(faults_among(survey, seams, {doubtful.begin(), wide.begin()}, range, known));
+    slices.assign(wide.begin(), torn.end());
   }
   if (survey.is_sealed()) {
     search.samples =
@@ -103,7 +109,7 @@ HoleSearch find_holes(const Survey& survey, const FanSpec& fan, bool aimed) {
       leaks.insert(leaks.end(), gaps.leaks.begin(), gaps.leaks.end());
       search.aimed_rays = gaps.rays;
     }
-    explain_leaks(survey, seams, feeler, std::move(leaks), range, known);
+    explain_leaks(survey, seams, feeler, std::move(leaks), std::move(slices), range, known);
   } else {
     search_outdoors(survey, seams, feeler, range, known, search);
   }

@@ -46,10 +46,10 @@ class Case {
     if (hole_.kind != Hole::Kind::crack && !hole_.certain && !is_mostly_clear()) return meant;
     const bool is_glazed = pane_in(survey_, hole_.position, -normal_) != nullptr;
     if (survey_.is_sealed())
-      return !is_glazed && opening_.torn && tear_at() == wrong ? wrong : View::sky;
+      return !is_glazed && hole_.torn && tear_at() == wrong ? wrong : View::sky;
     if (is_glazed) return window();
     if (hole_.kind == Hole::Kind::crack && is_between_slats()) return meant;
-    return opening_.torn ? tear_at() : gap_at();
+    return hole_.torn ? tear_at() : gap_at();
   }
 
   [[nodiscard]] bool may_be_meant() const { return may_be_meant_; }
@@ -62,7 +62,8 @@ class Case {
   [[nodiscard]] bool is_overhead() const { return normal_.y < -0.5; }
   [[nodiscard]] bool is_underfoot() const { return normal_.y > 0.5; }
 
-  /// A slice across a whole room is bounded too, but most of it looks on to a wall.
+  /// A slice across a whole room is bounded too, but most of it looks on to a wall; and of
+  /// one that runs on into the solid, most has no air before it.
   [[nodiscard]] bool is_mostly_clear() const {
     double clear_m2 = 0;
     double all_m2 = 0;
@@ -74,7 +75,12 @@ class Case {
                               triangle[i + 2] * weights.z) /
                              9.0;
           all_m2 += triangle.area();
-          if (view_along(survey_, {point + normal_ * 1e-3, -normal_}) != View::front)
+          const auto before = survey_.sight().first_hit({point + normal_ * 1e-3, normal_});
+          const bool is_air_before =
+              !before || before->shows() ||
+              view_along(survey_, {point + normal_ * 1e-3, normal_}) == View::front;
+          if (is_air_before &&
+              view_along(survey_, {point + normal_ * 1e-3, -normal_}) != View::front)
             clear_m2 += triangle.area();
         }
       }
@@ -86,7 +92,7 @@ class Case {
   [[nodiscard]] double thickness_m() const {
     constexpr double stride_m = 0.05;
     constexpr int most_strides = 50;
-    if (hole_.kind != Hole::Kind::crack || opening_.torn) return 0;
+    if (hole_.kind != Hole::Kind::crack || hole_.torn) return 0;
     int strides = 1;
     const auto meets = [&](const Vec3& way) {
       return survey_.sight().first_hit(
@@ -96,26 +102,27 @@ class Case {
     return strides * stride_m;
   }
 
-  /// Planks, rails and louvres: a side is narrow, and past it is another such gap.
-  [[nodiscard]] bool is_between_slats() const {
+  /// How far it is from a point in a crack, over a narrow piece and another gap, to the next piece.
+  [[nodiscard]] std::optional<double> pitch_m(const Vec3& point, const Vec3& way) const {
     constexpr double widest_slat_m = 0.6;
-    const RayScene& sight = survey_.sight();
-    const auto is_open_at = [&](double aside_m, double side) {
-      const Vec3 point = hole_.position + opening_.across * (side * aside_m);
-      return !sight.first_hit({point + normal_ * 0.05, -normal_, 0.15});
-    };
     const double stride_m = std::max(hole_.width_m / 2, 0.002);
-    return std::ranges::any_of(std::array{1.0, -1.0}, [&](double side) {
-      // Past this slat there must be a gap, and past that another slat.
-      int changes = 0;
-      bool open = true;
-      for (int i = 1; i * stride_m < widest_slat_m + 2 * hole_.width_m && changes < 3; ++i) {
-        if (is_open_at(i * stride_m, side) != open) {
-          open = !open;
-          ++changes;
-        }
-      }
-      return changes == 3;
+    int changes = 0;
+    for (int i = 1; i * stride_m < widest_slat_m + 2 * hole_.width_m; ++i) {
+      const Ray through{point + way * (i * stride_m) + normal_ * 0.05, -normal_, 0.15};
+      if (survey_.sight().first_hit(through).has_value() == (changes % 2 == 0)) ++changes;
+      if (changes == 3) return i * stride_m;
+    }
+    return std::nullopt;
+  }
+
+  /// Planks, rails and louvres: past a narrow piece, another such gap runs beside this one.
+  [[nodiscard]] bool is_between_slats() const {
+    const Triangle& run = hole_.span[0];
+    return std::ranges::any_of(std::array{opening_.across, -opening_.across}, [&](const Vec3& way) {
+      const auto one = pitch_m(glm::mix(run[0], run[1], 0.3), way);
+      const auto other = one ? pitch_m(glm::mix(run[0], run[1], 0.7), way) : std::nullopt;
+      return one && other && std::abs(*one - *other) < 0.1 * *one + hole_.width_m &&
+             !(hole_.certain && beyond_ == Place::solid);
     });
   }
 
@@ -134,11 +141,12 @@ class Case {
     // Leaves, signs and trim that stands off its wall have open air on both sides.
     if (!hole_.certain && beyond_ == Place::outdoors && before() != Place::room) return meant;
     if (hole_.kind == Hole::Kind::crack) {
+      if (hole_.length_m < 3 * hole_.width_m) return meant;  // The open end of a moulding.
       // One that only looks into a block is seen as a dark or flickering line, if it is wide
       // enough.
       if (hole_.certain)
         return into_solid && hole_.width_m > least_seen_into_m ? View::inside : View::sky;
-      if (hole_.length_m < 3 * hole_.width_m) return meant;
+
       return before() == Place::room ? View::sky : View::abyss;
     }
     if (opening_.triangle) return wrong;
@@ -207,20 +215,29 @@ class Case {
   bool may_be_meant_ = false;
 };
 
-/// Every lip of a hole finds that hole again.
-std::vector<Opening> without_repeats(std::vector<Opening> openings) {
-  const auto key = [](const Opening& opening) {
-    const Hole& hole = opening.hole;
-    const glm::ivec3 place(glm::floor(hole.position * 100.0 + 0.37));
-    return std::array{place.x, place.y, place.z, round_to_int(hole.length_m * 20),
-                      round_to_int(2 * glm::dot(opening.normal, Vec3(1, 2, 4)))};
-  };
-  std::ranges::stable_sort(openings, {}, [&](const Opening& opening) {
-    return std::tuple(key(opening), !opening.torn, !opening.inset);
+/// Whether a line of sight, which ends at a hole, is more than a fluke.
+bool is_plain_view(const Survey& survey, const Ray& line, const Hole& hole, const Vec3& across) {
+  if (hole.kind != Hole::Kind::crack) {
+    // What is seen only through a crack is not the hole; the crack is.
+    const Vec3 aside = perpendicular(line.direction) * std::min(0.08, hole.width_m / 8);
+    const Vec3 over = glm::cross(line.direction, aside);
+    return hole.certain ||
+           std::ranges::none_of(std::array{aside, -aside, over, -over}, [&](const Vec3& off) {
+             return survey.sight()
+                 .first_hit({line.origin + off, line.direction, std::max(0.0, line.length - 0.1)})
+                 .has_value();
+           });
+  }
+  if (survey.is_sealed() || !hole.torn) return true;
+  // Out of doors, the sky behind a trim shows to an eye that is in the very plane of its wall.
+  const Vec3 target = line.at(line.length);
+  return std::ranges::any_of(std::array{0.05, -0.05}, [&](double slant) {
+    const Vec3 way = glm::normalize(line.direction + across * slant);
+    const Ray last{target - way * 0.3, way};
+    return !survey.sight().first_hit({last.origin, way, 0.3}) &&
+           view_along(survey, last) >=
+               std::min(View::sky, view_along(survey, {line.origin, line.direction}));
   });
-  const auto repeats = std::ranges::unique(openings, {}, key);
-  openings.erase(repeats.begin(), repeats.end());
-  return openings;
 }
 
 }  // namespace
@@ -233,6 +250,7 @@ std::vector<Hole> faults_among(const Survey& survey, const Seams& seams,
     Vec3 normal;
     View least;
     const Ground* eyes;
+    Vec3 across;
     Ray line;  ///< From the eye as far as the hole.
   };
   // Stopping short of a hole leaves out the pieces that are of that same hole.
@@ -250,6 +268,7 @@ std::vector<Hole> faults_among(const Survey& survey, const Seams& seams,
     return true;
   };
   const auto is_news = [&](const Ray& line, const Suspect& suspect) {
+    if (!is_plain_view(survey, line, suspect.hole, suspect.across)) return false;
     // What is wrong along a line that goes on through a known hole is that hole.
     return suspect.hole.certain ? is_direct(line, suspect.hole, known)
                                 : !known.let_through({line.origin, line.direction});
@@ -265,7 +284,7 @@ std::vector<Hole> faults_among(const Survey& survey, const Seams& seams,
             opening.hole.certain &&
             (opening.corners == 3 || opening.hole.kind == Hole::Kind::crack);
         const Ground& eyes = is_never_meant ? survey.any_ground() : survey.ground();
-        Suspect suspect{opening.hole, normal, *least, &eyes};
+        Suspect suspect{opening.hole, normal, *least, &eyes, opening.across};
         suspect.hole.may_be_meant = one.may_be_meant();
         suspect.hole.seen = see(suspect, [&](const Ray& line) { return is_news(line, suspect); });
         if (suspect.hole.seen || (opening.hole.certain && opening.hole.kind == Hole::Kind::crack))
@@ -274,7 +293,7 @@ std::vector<Hole> faults_among(const Survey& survey, const Seams& seams,
       }
       // From behind, one-sided faces are not there to have a hole in; blocks have edges on that
       // side too, which only a sealed level does not look from.
-      if (opening.torn ? !opening.sides[0]->two_sided : !survey.is_sealed()) return;
+      if (opening.hole.torn ? !opening.sides[0]->two_sided : !survey.is_sealed()) return;
     }
   });
 

@@ -17,7 +17,7 @@ void drop_explained(std::vector<Leak>& leaks, const KnownHoles& known) {
 
 /// Tracing a leak costs a thousand rays, so most are matched to a hole that is traced already. The
 /// batches are fixed, which keeps the result the same at any number of threads.
-void trace_each(std::vector<Leak>& leaks, KnownHoles& known,
+void trace_each(const Survey& survey, std::vector<Leak>& leaks, KnownHoles& known,
                 const std::function<std::optional<Hole>(const Leak&)>& trace) {
   constexpr size_t batch = 8;
   for (size_t next = 0; next < leaks.size();) {
@@ -26,6 +26,10 @@ void trace_each(std::vector<Leak>& leaks, KnownHoles& known,
       if (!known.let_through(leaks[next].ray)) unmatched.push_back(&leaks[next]);
     }
     known.add(parallel_gather<Hole>(unmatched.size(), [&](size_t i, std::vector<Hole>& out) {
+      // The floor of a room runs a little way on into a wall that has lost its face.
+
+      if (!survey.level().ground && survey.space().is_in_an_open_block(unmatched[i]->ray.origin))
+        return;
       if (auto hole = trace(*unmatched[i])) out.push_back(std::move(*hole));
     }));
   }
@@ -53,7 +57,11 @@ void add_best_gaps(std::vector<Leak>& leaks, std::vector<Hole> gaps, KnownHoles&
     const auto best = std::ranges::find_if(passing, [&](const auto& own) {
       return static_cast<double>(own.size()) >= nearly * static_cast<double>(most);
     });
-    known.add(gaps[best - passing.begin()]);
+    Hole gap = gaps[best - passing.begin()];
+    // The mouth of a cave strays further from any one plane than a doorway does.
+    if (gap.span.size() > most_plain_corners)
+      gap.reach_m = std::max(gap.reach_m, 0.15 * gap.width_m);
+    known.add(std::move(gap));
     for (const size_t i : *best) explained[i] = true;
     for (auto& own : passing) {
       const size_t before = own.size();
@@ -141,7 +149,8 @@ Hole hole_where_it_leaves(const Survey& survey, const Feeler& feeler, const Leak
 }  // namespace
 
 void explain_leaks(const Survey& survey, const Seams& seams, const Feeler& feeler,
-                   std::vector<Leak> leaks, const EyeRange& range, KnownHoles& known) {
+                   std::vector<Leak> leaks, std::vector<Opening> slices, const EyeRange& range,
+                   KnownHoles& known) {
   drop_explained(leaks, known);
   std::set<const FreeEdge*> passed;
   for (const Leak& leak : leaks) {
@@ -153,6 +162,8 @@ void explain_leaks(const Survey& survey, const Seams& seams, const Feeler& feele
       if (opening.hole.kind != Hole::Kind::crack) out.push_back(std::move(opening));
     }
   });
+  std::ranges::move(slices, std::back_inserter(gaps));
+  gaps = without_repeats(std::move(gaps));
   add_best_gaps(leaks,
                 parallel_gather<Hole>(gaps.size(),
                                       [&](size_t i, auto& out) {
@@ -164,12 +175,13 @@ void explain_leaks(const Survey& survey, const Seams& seams, const Feeler& feele
 
   // The sweeps' leaks come first: each hangs on its own edge alone, where the fan's are thinned.
   std::ranges::stable_partition(leaks, [](const Leak& leak) { return leak.edge != nullptr; });
-  trace_each(leaks, known, [&](const Leak& leak) -> std::optional<Hole> {
+  trace_each(survey, leaks, known, [&](const Leak& leak) -> std::optional<Hole> {
     auto pinch = pinch_at_its_edge(survey, leak);
     if (!pinch || !leads_out(survey, *pinch)) return std::nullopt;
     return std::move(pinch->hole);
   });
-  trace_each(leaks, known,
+
+  trace_each(survey, leaks, known,
              [&](const Leak& leak) { return hole_where_it_leaves(survey, feeler, leak); });
 }
 

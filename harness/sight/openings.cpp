@@ -93,7 +93,7 @@ class LipSearch {
         for (const Vec3& corner : triangle.corners)
           done_m = std::max(done_m, glm::dot(corner - edge_.origin, edge_.direction));
       }
-      opening->torn = lip_.torn;
+      opening->hole.torn = lip_.torn;
       out.push_back(std::move(*opening));
     }
   }
@@ -130,7 +130,7 @@ class LipSearch {
   /// two.
   [[nodiscard]] bool were_joined(const Stop& far) const {
     constexpr double fingers_m = 0.05;
-    if (!far.on_a_rim && !feeler_.is_on_a_rim(far.position)) return false;
+    if (!far.on_a_rim && !feeler_.is_on_a_rim(far.position, far.distance_m / 2)) return false;
     return far.distance_m < fingers_m ||
            (far.face->material == lip_.face->material &&
             glm::dot(far.face->triangle().normal(), lip_.face->triangle().normal()) > 0.999);
@@ -267,7 +267,7 @@ std::optional<Opening> hole_in(const Survey& survey, const std::vector<const Rim
       thickness_m > 0.5 * opening->hole.width_m + 1e-3 ||
       mean_width_m < 0.2 * opening->hole.width_m)
     return std::nullopt;
-  opening->torn = true;
+  opening->hole.torn = true;
   opening->torn_share = 1;
   opening->inset = inset_m > 0.2 * length_m;
   opening->hole.certain = opening->inset || opening->corners == 3;
@@ -326,6 +326,21 @@ std::optional<Opening> opening_round(const Feeler& feeler, const Vec3& point, co
   return opening;
 }
 
+std::vector<Opening> without_repeats(std::vector<Opening> openings) {
+  const auto key = [](const Opening& opening) {
+    const Hole& hole = opening.hole;
+    const glm::ivec3 place(glm::floor(hole.position * 100.0 + 0.37));
+    return std::array{place.x, place.y, place.z, round_to_int(hole.length_m * 20),
+                      round_to_int(2 * glm::dot(opening.normal, Vec3(1, 2, 4)))};
+  };
+  std::ranges::stable_sort(openings, {}, [&](const Opening& opening) {
+    return std::tuple(key(opening), !opening.hole.torn, !opening.inset);
+  });
+  const auto repeats = std::ranges::unique(openings, {}, key);
+  openings.erase(repeats.begin(), repeats.end());
+  return openings;
+}
+
 std::vector<Opening> torn_openings(const Survey& survey, const Seams& seams, const Feeler& feeler) {
   const auto is_surface = [&](const Rim* rim) {
     const size_t face = rim->face - survey.sight().faces().data();
@@ -338,8 +353,8 @@ std::vector<Opening> torn_openings(const Survey& survey, const Seams& seams, con
     if (std::ranges::none_of(loop, is_surface)) return;
     auto& hole = holes[l] = hole_in(survey, loop);
     if (hole && hole->hole.certain) return;
-    // Nothing is meant to meet the edges of what stands free.
-    if (loop[0]->face->part->role == Role::prop) return;
+    // Nothing is meant to meet the edges of what stands free, unless a triangle has come loose.
+    if (loop[0]->face->part->role == Role::prop && loop.size() > 3) return;
     for (size_t i = 0; i < loop.size(); ++i) {
       out.push_back(lip_of(*loop[i]->face, loop[i]->from, loop[i]->to, true));
       if (const auto lip = corner_lip(*loop[i], *loop[(i + 1) % loop.size()])) out.push_back(*lip);
@@ -348,6 +363,12 @@ std::vector<Opening> torn_openings(const Survey& survey, const Seams& seams, con
   auto openings = parallel_gather<Opening>(lips.size(), [&](size_t i, std::vector<Opening>& out) {
     const size_t first = out.size();
     LipSearch(survey, feeler, lips[i]).run(out);
+    const auto is_guess_at_a_prop = [&](const Opening& one) {
+      return !one.hole.certain && lips[i].face->part->role == Role::prop;
+    };
+    out.erase(std::remove_if(out.begin() + static_cast<std::ptrdiff_t>(first), out.end(),
+                             is_guess_at_a_prop),
+              out.end());
     for (Opening& opening : std::span(out).subspan(first))
       opening.inset = glm::dot(lips[i].normal, lips[i].face->triangle().normal()) > 0.5;
   });

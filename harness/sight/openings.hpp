@@ -14,7 +14,6 @@ struct Opening {
   Hole hole;    ///< With no line of sight yet.
   Vec3 normal;  ///< Out of the front of the surface round it.
   std::vector<const Face*> sides;
-  bool torn = false;   ///< It was found from an open edge, not from the corner of a block.
   bool closed = true;  ///< It has sides all round; a notch has not.
   bool inset = true;   ///< A surface lies round it in its plane; round the end of a tube none does.
   bool triangle = false;  ///< Nobody builds a door or a window so.
@@ -22,6 +21,9 @@ struct Opening {
   size_t corners = 4;
   Vec3 across{0};  ///< For a crack: from one side to the other.
 };
+
+/// Every lip of a hole finds that hole again.
+[[nodiscard]] std::vector<Opening> without_repeats(std::vector<Opening> openings);
 
 /// What the rims bound.
 [[nodiscard]] std::vector<Opening> torn_openings(const Survey& survey, const Seams& seams,

@@ -138,7 +138,8 @@ std::vector<Vec3> without_straight_corners(std::vector<Vec3> corners) {
     const Vec3& before = corners[(i + corners.size() - 1) % corners.size()];
     const Vec3& after = corners[(i + 1) % corners.size()];
     const double off_m = glm::distance(closest_on_segment(before, after, corners[i]), corners[i]);
-    if (off_m < 3e-4 + 1e-3 * glm::distance(before, after))
+    if (off_m <
+        2e-4 + 5e-3 * std::min(glm::distance(before, corners[i]), glm::distance(after, corners[i])))
       corners.erase(corners.begin() + static_cast<std::ptrdiff_t>(i));
     else
       ++i;

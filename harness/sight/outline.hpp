@@ -34,8 +34,8 @@ class Feeler {
   /// `along` is a way in the plane that one of the sides runs.
   [[nodiscard]] Outline outline(const Vec3& point, const Vec3& normal, const Vec3& along) const;
 
-  [[nodiscard]] bool is_on_a_rim(const Vec3& point) const {
-    return fin_scene_.nearest(point, 10 * clearance_m_).has_value();
+  [[nodiscard]] bool is_on_a_rim(const Vec3& point, double within_m = infinity) const {
+    return fin_scene_.nearest(point, std::min(within_m, 10 * clearance_m_)).has_value();
   }
 
   /// How far from a face a ray must keep, so as to be sure of its side.

@@ -107,7 +107,7 @@ std::optional<Sighting> find_sighting(const Survey& survey, const Ground& ground
       return is_done();
     };
     for_each_eye_before(survey, ground, target, normal, range, look);
-    if (!is_done() && hole.kind == Hole::Kind::crack)
+    if (!is_done() && hole.kind == Hole::Kind::crack && !hole.torn)
       for_each_eye_in_plane(survey, ground, target, normal,
                             glm::normalize(hole.span[0][1] - hole.span[0][0]), range, look);
     // What is certainly there is worth a wider search.

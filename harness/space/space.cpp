@@ -1,7 +1,5 @@
 #include "harness/space/space.hpp"
 
-#include <ranges>
-
 namespace snag {
 namespace {
 
@@ -96,20 +94,19 @@ Space::Burial Space::burial(const Vec3& point, const FaceFilter& wanted) const {
   return 2 * one_sided > buried ? Burial::by_one_sided : Burial::by_double_sided;
 }
 
-bool Space::is_in_an_open_block(const Vec3& foot) const {
-  constexpr double shin_m = 0.15;
-  const auto floor = floor_under(drawn_, foot + up * shin_m);
-  const auto is_level = [](const Vec3& way) { return std::abs(way.y) < 0.1; };
-  if (!floor || drawn_.first_shown({foot + up * shin_m, -up, floor->distance_m + coincident_m}))
-    return false;
-  // Round a floor that is only flipped, the walls still face in.
+bool Space::is_in_an_open_block(const Vec3& point) const {
+  constexpr int headings = 12;
+  const auto meets_a_back = [&](const Vec3& way) {
+    const auto hit = drawn_.first_hit({point, way}, is_built);
+    return hit && !hit->shows() &&
+           !drawn_.first_shown({point, way, hit->distance_m + coincident_m});
+  };
+  if (!meets_a_back(up) && !meets_a_back(-up)) return false;
+  // Round a floor or a ceiling that is only flipped, the walls still face in.
   int backs = 0;
-  for (const Vec3& way : directions<96>() | std::views::filter(is_level)) {
-    const Ray ray{foot + up * shin_m, glm::normalize(without(way, up))};
-    const auto wall = drawn_.first_hit(ray, is_built);
-    if (wall) backs += wall->shows() ? -1 : 1;
-  }
-  return backs > 0;
+  for (int i = 0; i < headings; ++i)
+    backs += meets_a_back(at_height(heading(2 * pi * (i + 0.37) / headings), 0)) ? 1 : 0;
+  return 3 * backs >= headings;
 }
 
 double Space::enclosure(const Vec3& point) const {

@@ -29,8 +29,8 @@ class Space {
 
   /// Whether `point` is inside something, counting only the faces that are `wanted`.
   [[nodiscard]] Burial burial(const Vec3& point, const FaceFilter& wanted = {}) const;
-  /// Whether a foot stands on the inside of a block that has lost its top.
-  [[nodiscard]] bool is_in_an_open_block(const Vec3& foot) const;
+  /// Whether a point is inside a block that has lost so large a face that it is no longer buried.
+  [[nodiscard]] bool is_in_an_open_block(const Vec3& point) const;
   /// The share of directions, or if that is less of the level ones, in which something is drawn.
   [[nodiscard]] double enclosure(const Vec3& point) const;
   /// The structure that is straight overhead, whichever way it faces.

@@ -7,11 +7,17 @@
 
 namespace snag {
 
+/// Whether a floor has all of its walls, or nearly.
+enum class Shut {
+  no,
+  room_or_hollow,  ///< It may be only a space that is left between other rooms.
+  plain_room,
+};
+
 /// What most of one region of floor lies in. One too small to turn round on lies in nothing.
 struct Site {
   Place place = Place::nothing;
-  /// A room with all of its walls, or nearly; not a nook in the outside of a level.
-  bool shut_in = false;
+  Shut shut = Shut::no;
   bool on_a_prop = false;
   /// Solid, and the faces round it are drawn only on their far side.
   bool behind_one_sided = false;

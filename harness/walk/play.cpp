@@ -105,8 +105,9 @@ Play find_play(const Level& level, const Walkable& walkable, const std::vector<S
 
   const std::vector<bool> so_far = played;
   for (size_t id = 0; id < sites.size(); ++id)
-    played[id] = play.adjoining[id] || (start.stand && sites[id].is_floor() && sites[id].shut_in &&
-                                        walkable.regions[id].area_m2 >= least_room_m2);
+    played[id] = play.adjoining[id] ||
+                 (start.stand && sites[id].is_floor() && sites[id].shut == Shut::plain_room &&
+                  walkable.regions[id].area_m2 >= least_room_m2);
   if (played != so_far) play.ground = ground_of(level, walkable, played, start, drawn);
   play.is_all_reached = played == start.reached;
   return play;

@@ -8,16 +8,17 @@ constexpr double least_floor_m2 = 1;
 /// outsides of other rooms is open wider.
 constexpr double least_shut_in_share = 0.94;
 
-/// A space among the outsides of other rooms can be nearly closed too. It is told by a way out
-/// between whole blocks that a player would fit through, and by having no one floor and ceiling.
-bool is_only_a_hollow(const Walkable::Region& region, const RayScene& drawn) {
+/// A space among the outsides of other rooms can be nearly closed too. It is told by having no one
+/// floor and ceiling, and for certain by a way out between whole blocks that a player would fit.
+Shut how_shut(const Walkable::Region& region, const RayScene& drawn) {
+  constexpr double most_uneven_share = 0.015;
   constexpr int directions = 128;
   constexpr double body_m = 0.27;
   constexpr double slack_m = 0.3;
   const Vec3 middle = region.samples[region.samples.size() / 2].eye(1);
   for (const Vec3& way : {up, -up}) {  // Bare sheets have no outsides.
     const auto face = drawn.first_hit({middle, way});
-    if (face && !drawn.first_hit({face->position + way * 1e-3, way})) return false;
+    if (face && !drawn.first_hit({face->position + way * 1e-3, way})) return Shut::plain_room;
   }
   const double floor_y = region.samples[0].position.y;
   const double ceiling_y = floor_y + region.samples[0].headroom_m;
@@ -38,7 +39,9 @@ bool is_only_a_hollow(const Walkable::Region& region, const RayScene& drawn) {
         ways_out += std::ranges::none_of(std::array{aside, -aside, over, -over}, is_stopped);
     }
   }
-  return ways_out > 0 && past_its_storey > ways_out / 2;
+  const int rays = directions * static_cast<int>(region.samples.size());
+  if (past_its_storey < most_uneven_share * rays) return Shut::plain_room;
+  return ways_out > 0 ? Shut::no : Shut::room_or_hollow;
 }
 
 Site site_of(const Walkable::Region& region, const RayScene& drawn) {
@@ -61,7 +64,7 @@ Site site_of(const Walkable::Region& region, const RayScene& drawn) {
     enclosure += place == Place::room ? space.enclosure(eye) / static_cast<double>(wanted) : 0;
   }
   return {static_cast<Place>(std::ranges::max_element(places) - places.begin()),
-          enclosure >= least_shut_in_share && !is_only_a_hollow(region, drawn),
+          enclosure >= least_shut_in_share ? how_shut(region, drawn) : Shut::no,
           2 * on_props > wanted, 2 * behind > wanted};
 }
 

@@ -86,12 +86,11 @@ class Lattice {
 /// A wall that has lost a face lets the floor run on into the solid, where no eye belongs.
 bool is_in_the_solid(const RayScene& drawn, const Stand& spot) {
   const Space space(drawn);
-  const Vec3 eye = spot.eye(1);
-  const auto roof = space.roof_over(eye);
-  const auto floor = drawn.first_hit({eye, -up});
-  return space.is_in_an_open_block(spot.position) ||
-         (((roof && !roof->shows()) || (floor && !floor->shows())) &&
-          space.at(eye) == Place::solid && space.burial(eye) == Space::Burial::by_one_sided);
+  constexpr double shin_m = 0.15;
+  if (space.is_in_an_open_block(spot.eye(shin_m))) return true;
+  const auto roof = space.roof_over(spot.eye(1));
+  return roof && !roof->shows() && space.at(spot.eye(1)) == Place::solid &&
+         space.burial(spot.eye(1)) == Space::Burial::by_one_sided;
 }
 
 }  // namespace

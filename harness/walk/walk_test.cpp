@@ -21,6 +21,46 @@ TEST(Start, OneThatFloatsDropsToTheFloorUnderIt) {
               0.1);
 }
 
+TEST(Start, ItIsOnTopOfASlabAndNeverInside) {
+  for (const MaterialId material : {grey, two_sided}) {
+    Level level = empty_level();
+    add_box(level, "Cube", {{-10, -3, -10}, {10, 0, 10}}, Role::structure, material);
+    EXPECT_NEAR(Survey(level).start().stand.value_or(Stand{up}).position.y, 0, 0.03);
+  }
+}
+
+TEST(Start, ItStaysPutBetweenTwinRoomsAndWhenSomethingFarOffMoves) {
+  const auto start_of = [](double far_x, bool reversed) {
+    Level level = box_room();
+    for (const Part& part : room_parts({{8, 0, -2}, {12, 3, 2}})) level.parts.push_back(part);
+    add_box(level, "speck", box_around({far_x, -7, far_x}, 0.1), Role::structure);
+    if (reversed) std::ranges::reverse(level.parts);
+    return Survey(level).start().stand.value_or(Stand{up}).position;
+  };
+  EXPECT_NEAR(glm::distance(start_of(-20, false), start_of(-21.234, true)), 0, 1e-4);
+}
+
+TEST(Start, EveryStoreyOfATowerHasItsFloor) {
+  Level level = empty_level();
+  for (int i = 0; i < 80; ++i) {
+    for (const Part& part : room_parts({{-2, 3 * i, -2}, {2, 3 * i + 2.8, 2}}))
+      level.parts.push_back(part);
+  }
+  level.start = {0, 3 * 79, 0};
+  const Survey survey(level);
+  EXPECT_EQ(survey.start().origin, Start::Origin::given);
+  EXPECT_NEAR(survey.reached_ground().area_m2(), 3.5 * 3.5, 1);
+}
+
+TEST(Ground, OutOfDoorsEyesStandWhereAJumpLeadsAndNoFurther) {
+  Level level = empty_level();
+  for (const double x : {0, 13, 40})
+    add_box(level, "island", {{x, -1, 0}, {x + 10, 0, 10}}, Role::structure);
+  level.start = {5, 0, 5};
+  const Survey survey(level);
+  EXPECT_NEAR(survey.ground().area_m2(), 2 * survey.reached_ground().area_m2(), 2);
+}
+
 TEST(Ground, EyesAreAsDenseAsOnAPlan) {
   const Level plan = plan_level("map = '''\nE....\n.....\n.....\n.....\n'''");
   const Level searched = transformed(plan, Mat4(1));
