@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <set>
 
 #include "harness/check/check.hpp"
 #include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
 #include "harness/level/cover.hpp"
+#include "harness/parts/parts.hpp"
+#include "harness/parts/shapes.hpp"
 
 namespace snag {
 namespace {
@@ -110,6 +113,8 @@ void add_wall_defects(const std::vector<Station>& stations, const char* wording,
                   .bounds = bounds_of(stretch),
                   .eye = middle.position + middle.normal * 0.5 + up * 1.6};
     for (const Station& station : stretch) add_once(defect.parts, station.part);
+    if (std::ranges::all_of(defect.parts, [](const Part* part) { return is_guessed_prop(*part); }))
+      defect.severity = Severity::warning;
     defect.message =
         fmt::format(fmt::runtime(wording), part_list(defect.parts), length_text(length_m));
     outcome.defects.push_back(defect);
@@ -254,8 +259,14 @@ Outcome run(const Survey& survey, const Settings& settings) {
                    "{} makes an invisible wall {} long; trim it, or give it the role 'blocker'", 0,
                    tolerance_m, outcome);
   if (shell_collides(survey)) {
+    // Plants are walked through on purpose, but a block that nobody has called a prop may be a
+    // wall.
+    std::set<const Part*> blocks;
+    for (const Part& part : survey.level().parts) {
+      if (is_guessed_prop(part) && !Shape(part.mesh).is_natural()) blocks.insert(&part);
+    }
     const auto is_wall = [&](const Face& face) {
-      return is_structure(face) && !face.part->solid &&
+      return (is_structure(face) || blocks.contains(face.part)) && !face.part->solid &&
              cover_of(*face.material, face.part->mesh, face.index) == Cover::opaque &&
              !survey.is_twinned(face);
     };
@@ -277,25 +288,27 @@ Outcome run(const Survey& survey, const Settings& settings) {
 }  // namespace
 
 Check collision_check() {
-  return {
-      .id = "collision",
-      .summary = "What is drawn and what collides agree",
-      .explanation =
-          "Wherever a player can get to, collision is held against what is drawn, both ways: "
-          "invisible walls, walls and floors that the player passes through, and floors that "
-          "collide at another height than they are drawn.\n\n"
-          "A ramp laid over stairs, a box round a table, a slit narrower than a foot, a prop "
-          "or a door with no collider, and any part with the role `blocker` all pass. The check is "
-          "skipped where a level has no collision.",
-      .sample_noun = "point",
-      .settings =
-          {{"wall_tolerance", {0.3}, {0.01, 5}, "Metres between a drawn wall and its collision"},
-           {"floor_tolerance",
-            {0.06},
-            {0.001, 5},
-            "Metres between a drawn floor and its collision"}},
-      .yields_to = {"sky"},
-      .run = run};
+  return {.id = "collision",
+          .summary = "What is drawn and what collides agree",
+          .explanation =
+              "Wherever a player can get to, collision is held against what is drawn, both ways: "
+              "invisible walls, walls and floors that the player passes through, and floors that "
+              "collide at another height than they are drawn.\n\n"
+              "A ramp laid over stairs, a box round a table, a slit narrower than a foot, a prop "
+              "or a door with no collider, and any part with the role `blocker` all pass. A block "
+              "that is a prop only by its shape, with no collider, is a warning. The check is "
+              "skipped where a level has no collision.",
+          .sample_noun = "point",
+          .settings = {{"wall_tolerance",
+                        {0.3},
+                        {0.01, 5},
+                        "Metres between a drawn wall and its collision"},
+                       {"floor_tolerance",
+                        {0.06},
+                        {0.001, 5},
+                        "Metres between a drawn floor and its collision"}},
+          .yields_to = {"sky"},
+          .run = run};
 }
 
 }  // namespace snag

@@ -2,6 +2,7 @@
 
 #include "harness/check/check.hpp"
 #include "harness/core/text.hpp"
+#include "harness/parts/parts.hpp"
 #include "harness/walk/paths.hpp"
 
 namespace snag {
@@ -40,7 +41,9 @@ struct Slab {
   }
 };
 
-bool is_backing(const Face& face) { return is_structure(face) || face.part->role == Role::door; }
+bool is_backing(const Face& face) {
+  return is_structure(face) || face.part->role == Role::door || is_guessed_prop(*face.part);
+}
 
 struct Fault {
   std::string phrase;

@@ -54,7 +54,9 @@ TEST(Check, SettingsComeFromTheNearestFileThenTheLevelThenFlags) {
   level.space.metres_per_unit = 0.01;
   project.write("maps/cm.glb", encode_glb(level));
   EXPECT_TRUE(says(project.expect(2, "snag check maps --no-pictures"), "--scale 0.01"));
-  project.expect(0, "snag init && snag check maps --no-pictures");
+  EXPECT_TRUE(
+      says(project.expect(1, "snag init && snag check maps --no-pictures"), "4.00 m by 4.00 m"));
+  EXPECT_TRUE(says(project.read("snag.toml"), "sealed = true"));
   project.expect(2, "snag init");
   project.write("snag.toml",
                 "scale = 5\n[[level]]\npath = 'maps/cm*'\nscale = 0.01\n[[level.opening]]\nmin = "

@@ -17,7 +17,7 @@ tests += files(
   'limits_test.cpp',
   'plugin_test.cpp',
   'released_test.cpp',
-  'review_test.cpp',
+  'review_test.cpp', 'shared_verdicts_test.cpp',
   'standing_test.cpp',
   'users_files_test.cpp',
 )

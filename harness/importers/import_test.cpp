@@ -223,8 +223,8 @@ TEST(Export, EveryFaultySceneKeepsItsGeometricVerdicts) {
 
 TEST(Gltf, ACollidersPlaceMakesItADoorsAndItsNameABlocker) {
   const Level level =
-      gltf_level(R"({"name": "Door", "mesh": 0}, {"name": "shape-colonly", "mesh": 0},
-      {"name": "Blocker-colonly", "mesh": 0}, {"name": "cupboard_door", "mesh": 0})");
+      classified(gltf_level(R"({"name": "Door", "mesh": 0}, {"name": "shape-colonly", "mesh": 0},
+      {"name": "Blocker-colonly", "mesh": 0}, {"name": "cupboard_door", "mesh": 0})"));
   ASSERT_EQ(level.parts.size(), 4U);
   EXPECT_EQ(level.parts[1].kind, "door");
   EXPECT_EQ(level.parts[2].role, Role::blocker);

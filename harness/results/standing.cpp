@@ -57,18 +57,20 @@ double most_lost_m2(double before_m2) {
   return std::max(most_share_lost * before_m2, least_area_lost_m2);
 }
 
-void hold_coverage(const std::optional<Standing>& baseline, double now_m2, SceneResult& scene) {
+/// Holds one `measure` of the floor, of which `verb` is said. Returns whether too much was lost.
+bool hold_coverage(const std::optional<Standing>& baseline, const FloorCoverage& now,
+                   double FloorCoverage::*measure, const char* verb, SceneResult& scene) {
+  const double now_m2 = now.*measure;
   double before_m2 = 0;
   const std::string when = objectors(scene.accepted, baseline, [&](const Standing& standing) {
-    const double then_m2 = standing.coverage ? standing.coverage->seen_from_m2 : 0;
+    const double then_m2 = standing.coverage ? (*standing.coverage).*measure : 0;
     before_m2 = std::max(before_m2, then_m2);
     return then_m2 - now_m2 > most_lost_m2(then_m2);
   });
-  if (when.empty()) return;
-  Finding finding =
-      finding_about(scene, coverage_id,
-                    fmt::format("only {:.0f} m² of floor is looked from, but {:.0f} m² was {}",
-                                now_m2, before_m2, when));
+  if (when.empty()) return false;
+  Finding finding = finding_about(scene, coverage_id,
+                                  fmt::format("only {:.0f} m² of floor is {}, but {:.0f} m² was {}",
+                                              now_m2, verb, before_m2, when));
   finding.measured = before_m2 - now_m2;
   finding.limit = most_lost_m2(before_m2);
   finding.unit = "m²";
@@ -77,6 +79,7 @@ void hold_coverage(const std::optional<Standing>& baseline, double now_m2, Scene
                           .samples = 1,
                           .sample_noun = "scene",
                           .findings = {finding}});
+  return true;
 }
 
 }  // namespace
@@ -113,7 +116,9 @@ void hold_to_standing(const std::optional<Standing>& baseline, SceneResult& scen
     });
     if (!when.empty()) fail_skip(scene, check, "it ran " + when);
   }
-  if (scene.coverage) hold_coverage(baseline, scene.coverage->seen_from_m2, scene);
+  if (const auto now = scene.coverage;
+      now && !hold_coverage(baseline, *now, &FloorCoverage::seen_from_m2, "looked from", scene))
+    hold_coverage(baseline, *now, &FloorCoverage::reached_m2, "reached", scene);
 }
 
 }  // namespace snag

@@ -20,13 +20,13 @@ constexpr double eaves_m = 1;
 constexpr double least_seen_into_m = 0.005;
 
 /// The see-through face that fills an opening, if one does.
-const Face* pane_in(const Survey& survey, const Vec3& point, const Vec3& way) {
+std::optional<Hit> pane_in(const Survey& survey, const Vec3& point, const Vec3& way) {
   constexpr double deepest_m = 0.5;
   const Ray ray{point - way * 0.02, way, deepest_m};
   const auto drawn = survey.drawn().first_hit(ray);
-  if (!drawn || drawn->face->material->alpha == Alpha::opaque) return nullptr;
-  return survey.sight().first_hit({ray.origin, way, drawn->distance_m + 1e-3}) ? nullptr
-                                                                               : drawn->face;
+  if (!drawn || drawn->face->material->alpha == Alpha::opaque) return std::nullopt;
+  return survey.sight().first_hit({ray.origin, way, drawn->distance_m + 1e-3}) ? std::nullopt
+                                                                               : drawn;
 }
 
 /// One side of one opening, as an eye before it would have it.
@@ -44,7 +44,7 @@ class Case {
   [[nodiscard]] std::optional<View> fault_at() {
     if (beyond_ == Place::room) return hole_.certain && opening_.triangle ? wrong : meant;
     if (hole_.kind != Hole::Kind::crack && !hole_.certain && !is_mostly_clear()) return meant;
-    const bool is_glazed = pane_in(survey_, hole_.position, -normal_) != nullptr;
+    const bool is_glazed = pane_in(survey_, hole_.position, -normal_).has_value();
     if (survey_.is_sealed())
       return !is_glazed && hole_.torn && tear_at() == wrong ? wrong : View::sky;
     if (is_glazed) return window();
@@ -88,10 +88,12 @@ class Case {
     return clear_m2 > 0.7 * all_m2;
   }
 
-  /// How far a crack goes on between two faces.
+  /// How far a crack goes on between two faces, or how far it is past a pane.
   [[nodiscard]] double thickness_m() const {
     constexpr double stride_m = 0.05;
     constexpr int most_strides = 50;
+    if (const auto pane = pane_in(survey_, hole_.position, -normal_))
+      return pane->distance_m + stride_m;
     if (hole_.kind != Hole::Kind::crack || hole_.torn) return 0;
     int strides = 1;
     const auto meets = [&](const Vec3& way) {
@@ -320,12 +322,12 @@ void note_what_fills(const Survey& survey, Hole& hole) {
       hole.kind == Hole::Kind::crack
           ? glm::dot(hole.position - line.origin, line.direction)
           : glm::dot(hole.span[0][0] - line.origin, normal) / glm::dot(line.direction, normal);
-  if (const Face* pane = pane_in(survey, line.at(crossing_m), line.direction);
-      pane != nullptr && hole.kind != Hole::Kind::crack) {
+  if (const auto pane = pane_in(survey, line.at(crossing_m), line.direction);
+      pane && hole.kind != Hole::Kind::crack) {
     hole.kind = Hole::Kind::glazed;
-    hole.material = pane->material;
-    std::erase(hole.parts, pane->part);
-    hole.parts.insert(hole.parts.begin(), pane->part);
+    hole.material = pane->face->material;
+    std::erase(hole.parts, pane->face->part);
+    hole.parts.insert(hole.parts.begin(), pane->face->part);
   } else if (hole.kind != Hole::Kind::crack) {
     hole.past_rock = survey.bare_rock()
                          .first_shown({line.at(crossing_m - slack_m), line.direction, 2 * slack_m})

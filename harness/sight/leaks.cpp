@@ -123,7 +123,8 @@ Hole hole_where_it_leaves(const Survey& survey, const Feeler& feeler, const Leak
   const double out_m = leak.rock_m ? *leak.rock_m : exit_m(survey, ray);
   const Ray there{ray.at(std::max(0.0, out_m - near_m)), ray.direction, 2 * near_m};
   const auto back = survey.sight().first_hit(ray, is_structure);
-  if (back && !back->shows() && back->distance_m < out_m + 0.05)
+  if (back && !back->shows() && back->distance_m < out_m + 0.05 &&
+      (!leak.rock_m || back->distance_m > out_m - near_m))
     return flipped_hole(survey, {back->face}, ray);
   if (!leak.rock_m) {
     auto pinch = find_pinch(survey, ray, out_m);
@@ -134,7 +135,7 @@ Hole hole_where_it_leaves(const Survey& survey, const Feeler& feeler, const Leak
   auto filling = survey.drawn().first_shown(there);
   if (!filling) filling = survey.bare_rock().first_shown(there);
   std::optional<Opening> opening;
-  if (filling)
+  if (filling && !survey.sight().nearest(filling->position, 1e-3))  // Or it is a hole in a cut-out.
     opening =
         opening_round(feeler, filling->position, filling->normal, perpendicular(filling->normal));
   Hole hole = opening ? opening->hole

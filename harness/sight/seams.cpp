@@ -204,7 +204,8 @@ void pair_pieces(std::span<const Face> faces, std::vector<Rim> pieces, Groups& j
     if (left.size() >= 2 &&
         glm::dot(left[0].face->triangle().normal(), left[1].face->triangle().normal()) < 0.999)
       clashes.emplace_back(index(left[0]), index(left[1]));
-    else if (!left.empty())
+    else if (!left.empty() &&
+             !left[0].face->patchy)  // A cut-out has its true edges in its picture.
       rims.push_back(left[0]);
     first = last;
   }
@@ -213,7 +214,6 @@ void pair_pieces(std::span<const Face> faces, std::vector<Rim> pieces, Groups& j
 }  // namespace
 
 bool is_fabric(const Face& face) {
-  if (face.patchy) return false;
   return face.part->role == Role::structure || face.part->role == Role::door ||
          is_guessed_prop(*face.part);
 }

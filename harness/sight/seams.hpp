@@ -46,7 +46,7 @@ struct Seams {
 };
 
 /// Structure and doors, and what is a prop only by guess and would be structure if it were merged.
-/// Cut-outs, whose true edges are in their pictures, are none of it.
+
 [[nodiscard]] bool is_fabric(const Face& face);
 
 /// Corners within `weld_m` of each other, or of an edge, are taken to meet.

@@ -3,8 +3,10 @@
 namespace snag {
 namespace {
 
-/// A room may lack one of its four walls, or have that much in doors and windows.
-constexpr double least_walled_share = 0.7;
+/// A room may lack one of its four walls, which from near by fills well over a quarter of the view.
+constexpr double least_walled_share = 0.6;
+/// From an opening, flat ground fills half of what lies ahead, and a room nearly all.
+constexpr double least_built_share = 0.7;
 /// Faces nearer than this along a ray are back to back, as where two blocks touch.
 constexpr double coincident_m = 1e-3;
 
@@ -23,8 +25,10 @@ const std::array<Vec3, count>& directions() {
 bool is_built(const Face& face) { return face.part->role != Role::prop; }
 
 /// A ray that starts in the air enters each thing before it leaves it. So one that has ever left
-/// more than it has entered began inside, however many blocks overlap along the way.
-Space::Burial burial_along(const RayScene& drawn, const Ray& ray, const FaceFilter& wanted) {
+/// more than it has entered began inside, however many blocks overlap along the way. None
+/// where it only starts at faces back to back: a thin wall, or a block against a sheet.
+std::optional<Space::Burial> burial_along(const RayScene& drawn, const Ray& ray,
+                                          const FaceFilter& wanted) {
   std::vector<std::pair<double, const Face*>> met;
   std::ignore = drawn.first_hit(ray, [&](const Face& face) {
     const Triangle triangle = face.triangle();
@@ -46,7 +50,11 @@ Space::Burial burial_along(const RayScene& drawn, const Ray& ray, const FaceFilt
     if (depth < 0 && (i + 1 == met.size() || met[i + 1].first > met[i].first + coincident_m))
       return one_sided ? Space::Burial::by_one_sided : Space::Burial::by_double_sided;
   }
-  return Space::Burial::none;
+  const auto is_left = [&](const auto& hit) {
+    return hit.first < met[0].first + coincident_m &&
+           glm::dot(hit.second->triangle().area_vector(), ray.direction) > 0;
+  };
+  return std::ranges::any_of(met, is_left) ? std::nullopt : std::optional(Space::Burial::none);
 }
 
 /// What the rays from a point meet first, as shares of them all.
@@ -85,12 +93,13 @@ Space::Burial Space::burial(const Vec3& point, const FaceFilter& wanted) const {
   size_t clear = 0;
   size_t buried = 0;
   size_t one_sided = 0;
-  for (size_t i = 0; 2 * std::max(clear, buried) < votes; ++i) {
-    const Burial vote = burial_along(drawn_, {point, directions<2 * votes>()[i]}, wanted);
+  for (size_t i = 0; i < votes && 2 * std::max(clear, buried) < votes; ++i) {
+    const auto vote = burial_along(drawn_, {point, directions<2 * votes>()[i]}, wanted);
+    if (!vote) continue;
     ++(vote == Burial::none ? clear : buried);
     one_sided += vote == Burial::by_one_sided ? 1 : 0;
   }
-  if (clear > buried) return Burial::none;
+  if (clear >= buried) return Burial::none;
   return 2 * one_sided > buried ? Burial::by_one_sided : Burial::by_double_sided;
 }
 
@@ -151,8 +160,7 @@ Place Space::beyond(const Vec3& opening, const Vec3& way) const {
   const auto floor = floor_under(drawn_, out);
   const double backs = ahead.backs + (floor && !floor->behind ? 0 : ahead.double_sided_backs);
   if (backs > 0.5) return Place::solid;
-  // Open ground fills half of what lies ahead.
-  if (ahead.faces >= least_walled_share && (way.y < -0.5 || roof_over(out))) return Place::room;
+  if (ahead.faces >= least_built_share && (way.y < -0.5 || roof_over(out))) return Place::room;
   return floor && floor->shows() ? Place::outdoors : Place::nothing;
 }
 

@@ -74,8 +74,10 @@ UnitGuess guess_units(const Level& level) {
   const double height = median_height(walls, true);
   // A sky box is tall too, but it is few triangles among many small ones.
   const bool is_giant = height > 30 && median_height(walls, false) > 4;
+  constexpr double skyscraper_m = 100;
   guess.certain =
-      is_giant && has_only_giant_rooms(level, triangles, guess.z_up ? Vec3(0, 0, 1) : up);
+      is_giant && (walls[walls.size() / 10].height > skyscraper_m ||
+                   has_only_giant_rooms(level, triangles, guess.z_up ? Vec3(0, 0, 1) : up));
   // With no room to go by, only a level that has nothing of a person's size is doubted.
   const bool is_large = is_giant && (guess.certain || walls[walls.size() / 10].height > 4);
   const bool is_tiny = !walls.empty() && size[up_axis] < 0.2 && height < 0.1;

@@ -10,7 +10,8 @@ namespace {
 constexpr double least_yard_m2 = 30;
 constexpr int headings = 16;
 
-/// The share of level rays from the spots, at height `y`, that meet a wall before leaving `yard`.
+/// The share of level rays from the spots, at height `y`, that meet a wall or pass under a roof
+/// before they leave `yard`.
 double walled_share(const RayScene& drawn, const std::vector<Stand>& spots, const Box& yard,
                     double y) {
   constexpr size_t most_spots = 6;
@@ -21,7 +22,10 @@ double walled_share(const RayScene& drawn, const std::vector<Stand>& spots, cons
       Ray ray{at_height(on_ground(spots[i].position), y),
               at_height(heading(2 * pi * (h + 0.37) / headings), 0)};
       ray.length = yard.exit_m(ray);
-      walled += drawn.first_shown(ray, is_structure) ? 1 : 0;
+      walled += drawn.first_shown(ray, is_structure) ||
+                        drawn.first_shown({ray.at(ray.length), up}, is_structure)
+                    ? 1
+                    : 0;
     }
   }
   return walled / count;

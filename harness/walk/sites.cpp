@@ -1,3 +1,4 @@
+#include "harness/core/groups.hpp"
 #include "harness/walk/floors.hpp"
 
 namespace snag {
@@ -12,6 +13,7 @@ constexpr double least_shut_in_share = 0.94;
 /// floor and ceiling, and for certain by a way out between whole blocks that a player would fit.
 Shut how_shut(const Walkable::Region& region, const RayScene& drawn) {
   constexpr double most_uneven_share = 0.015;
+  constexpr double least_width_m = 1.2;  // Of standing room: two can pass.
   constexpr int directions = 128;
   constexpr double body_m = 0.27;
   constexpr double slack_m = 0.3;
@@ -40,7 +42,9 @@ Shut how_shut(const Walkable::Region& region, const RayScene& drawn) {
     }
   }
   const int rays = directions * static_cast<int>(region.samples.size());
-  if (past_its_storey < most_uneven_share * rays) return Shut::plain_room;
+  const bool is_roomy =
+      region.area_m2 > least_width_m * glm::length(bounds_of(region.samples).size());
+  if (is_roomy && past_its_storey < most_uneven_share * rays) return Shut::plain_room;
   return ways_out > 0 ? Shut::no : Shut::room_or_hollow;
 }
 
