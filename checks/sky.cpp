@@ -68,7 +68,7 @@ Defect defect_of(const Survey& survey, const Hole& hole, double least_gap_m) {
   if (hole.places > 1) defect.details["places"] = static_cast<double>(hole.places);
   defect.extent = {hole.width_m, hole.length_m};
   if (hole.kind == Hole::Kind::crack) defect.zoom = {hole.sight_line.direction, hole.width_m};
-  if (hole.may_be_meant || survey.may_be_scenery(hole.sight_line.origin))
+  if (hole.may_be_meant || (survey.is_cut_off(hole.sight_line.origin) && survey.has_rooms_for_show()))
     defect.severity = Severity::warning;
   return defect;
 }

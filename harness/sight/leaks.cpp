@@ -124,7 +124,7 @@ Hole hole_where_it_leaves(const Survey& survey, const Feeler& feeler, const Leak
   const Ray there{ray.at(std::max(0.0, out_m - near_m)), ray.direction, 2 * near_m};
   const auto back = survey.sight().first_hit(ray, is_structure);
   if (back && !back->shows() && back->distance_m < out_m + 0.05 &&
-      (!leak.rock_m || back->distance_m > out_m - near_m))
+      (!leak.rock_m || back->distance_m > out_m - 0.01))
     return flipped_hole(survey, {back->face}, ray);
   if (!leak.rock_m) {
     auto pinch = find_pinch(survey, ray, out_m);
@@ -182,8 +182,10 @@ void explain_leaks(const Survey& survey, const Seams& seams, const Feeler& feele
     return std::move(pinch->hole);
   });
 
-  trace_each(survey, leaks, known,
-             [&](const Leak& leak) { return hole_where_it_leaves(survey, feeler, leak); });
+  // From a room that nothing leads to, a leak with no hole in that room's own walls shows only that
+  // it is a hollow among the outsides of others.
+  std::erase_if(leaks, [&](const Leak& leak) { return survey.is_cut_off(leak.ray.origin); });
+  trace_each(survey, leaks, known, [&](const Leak& leak) { return hole_where_it_leaves(survey, feeler, leak); });
 }
 
 }  // namespace snag

@@ -157,11 +157,11 @@ bool Survey::has_rooms_for_show() const {
   return start().origin != Start::Origin::given || !is_sealed();
 }
 
-bool Survey::may_be_scenery(const Vec3& eye) const {
-  if (level_.ground || !has_rooms_for_show()) return false;
+bool Survey::is_cut_off(const Vec3& eye) const {
+ if (level_.ground || !is_sealed()) return false;
   const auto stand =
       walkable().floors.nearest(on_ground(eye), 0.2, eye.y - level_.player.height_m, eye.y);
-  return stand && !adjoins_play(walkable().region(*stand)) && is_sealed();
+  return stand && !adjoins_play(walkable().region(*stand)) ;
 }
 
 std::optional<Vec3> Survey::eye_on(const Vec3& point, const Vec3& normal,

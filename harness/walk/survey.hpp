@@ -43,8 +43,8 @@ class Survey {
   /// Whether a room that nothing leads to may be there by design. It may if nothing says where the
   /// player starts, or if the level has an outdoors, where houses are often only for show.
   [[nodiscard]] bool has_rooms_for_show() const;
-  /// Whether an eye is in such a room.
-  [[nodiscard]] bool may_be_scenery(const Vec3& eye) const;
+  /// Whether an eye is in a sealed level, in a room that nothing leads to.
+  [[nodiscard]] bool is_cut_off(const Vec3& eye) const;
 
   /// An eye that sees `point` on a surface that faces along `normal`. Only `screens` can hide it.
   [[nodiscard]] std::optional<Vec3> eye_on(const Vec3& point, const Vec3& normal,
