@@ -61,7 +61,7 @@ Use use_of(const Entity& entity, const Box& bounds) {
 }
 
 std::string name_of(const Entity& entity, size_t number) {
-  if (const std::string name = entity.text("_tb_name"); !name.empty()) return name;
+  if (std::string name = entity.text("_tb_name"); !name.empty()) return name;
   if (is_a(entity, {"worldspawn"})) return "worldspawn";
   return fmt::format("{} {}", is_a(entity, {""}) ? "entity" : entity.text("classname"), number);
 }

@@ -4,7 +4,7 @@
 #include <regex>
 
 #include "harness/core/random.hpp"
-#include "harness/importers/quake/map_file.hpp"
+#include "harness/importers/quake/triangles.hpp"
 #include "harness/project/scenes.hpp"
 #include "harness/testing/project.hpp"
 
@@ -182,8 +182,8 @@ TEST(Map, WhatSealsIsWhatSealsInTheGame) {
     return level_of(classname.empty() ? map_of(open_room + wall)
                                       : map_of(open_room, entity(classname, wall)));
   };
-  for (const Level& level :
-       {with_east("sky4"), with_east("sky4", "func_detail_wall"), with_east("trigger"), with_east("stone", "func_group")}) {
+  for (const Level& level : {with_east("sky4"), with_east("sky4", "func_detail_wall"),
+                             with_east("trigger"), with_east("stone", "func_group")}) {
     EXPECT_EQ(complaints(run_all(level)), "");
     EXPECT_TRUE(level.warnings.empty());
   }
@@ -248,8 +248,10 @@ TEST(Map, ToolsLiquidsAndIllusionsHideNothing) {
   }
   std::string pad = brush(block);
   pad.replace(pad.rfind("stone"), 5, "*tele");
-  EXPECT_NEAR(area_of(level_of(map_of(room + pad)), Role::structure), room_area + block_sides, 0.01);
-  EXPECT_EQ(complaints(run_all(level_of(map_of(room, entity("func_wall", brush(block, "*tele")))))), "");
+  EXPECT_NEAR(area_of(level_of(map_of(room + pad)), Role::structure), room_area + block_sides,
+              0.01);
+  EXPECT_EQ(complaints(run_all(level_of(map_of(room, entity("func_wall", brush(block, "*tele")))))),
+            "");
   const std::string curtain = brush({{128, 0, 0}, {130, 256, 128}});
   EXPECT_EQ(complaints(run_all(level_of(map_of(room, entity("func_illusionary", curtain))))), "");
 }
@@ -326,6 +328,17 @@ TEST(Map, APatchIsCurvedAndSolidAndFacesItsFront) {
   EXPECT_LT(level.space.direction_to_file(mesh.triangle(0).normal()).y, -0.9);
   EXPECT_EQ(part_named(level, "patch 6/shape").mesh.size(), 16U);
   EXPECT_EQ(complaints(run_all(level)), "");
+}
+
+TEST(Map, APatchMeetsTheTwoHalvesOfItsCurve) {
+  const auto foot = [](const std::vector<Vec3>& curve) {
+    quake::Patch wall;
+    for (const Vec3& point : curve)
+      wall.rows.push_back({point, point + Vec3(0, 0, 8), point + Vec3(0, 0, 16)});
+    return quake::mesh_of(wall, 0).positions;
+  };
+  EXPECT_EQ(foot({{0, 0, 0}, {128, 112, 0}, {256, 0, 0}}),
+            foot({{0, 0, 0}, {64, 56, 0}, {128, 56, 0}, {192, 56, 0}, {256, 0, 0}}));
 }
 
 TEST(Map, OneForAnEngineWithNoCompilerMayBeOpen) {

@@ -7,27 +7,57 @@ namespace {
 
 using Grid = std::vector<std::vector<Vec3>>;
 
+constexpr size_t most_points = 1'000'000;
+
 bool is_straight(const Vec3& from, const Vec3& by, const Vec3& to) {
   return glm::length(glm::cross(by - from, to - from)) <= 0.01 * glm::distance(from, to) &&
          glm::dot(by - from, to - by) >= 0;
 }
 
+/// A quadratic curve, halved until its chords are near it, as in the game. Its chords depend on
+/// nothing else, and are those of its two halves, so patches that share a curve meet along it.
+class Curve {
+ public:
+  Curve(const std::vector<Vec3>& row, size_t first)
+      : points_{row[first], row[first + 1], row[first + 2]} {
+    constexpr double near = 0.5;
+    constexpr int most_chords = 64;
+    const double bulge = glm::length(points_[0] - 2.0 * points_[1] + points_[2]) / 4;
+    if (is_straight(points_[0], points_[1], points_[2])) return;
+    for (is_bent_ = true; bulge > near * chords_ * chords_ && chords_ < most_chords;) chords_ *= 2;
+  }
+
+  [[nodiscard]] int chords() const { return chords_; }
+  [[nodiscard]] Vec3 at(double t) const {
+    if (!is_bent_) return exactly(t);
+    const double chord = std::floor(t * chords_);
+    return glm::mix(exactly(chord / chords_), exactly((chord + 1) / chords_), t * chords_ - chord);
+  }
+
+ private:
+  [[nodiscard]] Vec3 exactly(double t) const {
+    return glm::mix(glm::mix(points_[0], points_[1], t), glm::mix(points_[1], points_[2], t), t);
+  }
+
+  std::array<Vec3, 3> points_;
+  int chords_ = 1;
+  bool is_bent_ = false;
+};
+
 /// Turns each row of control points into a column of points on its curves.
 Grid curved_and_turned(const Grid& rows) {
-  constexpr int steps_in_a_curve = 8;
   Grid columns;
-  const auto add = [&](size_t first, double t) {
-    auto& column = columns.emplace_back();
-    for (const auto& row : rows)
-      column.push_back(glm::mix(glm::mix(row[first], row[first + 1], t),
-                                glm::mix(row[first + 1], row[first + 2], t), t));
-  };
-  add(0, 0);
-  for (size_t i = 0; i + 2 < rows[0].size(); i += 2) {
-    const bool is_flat = std::ranges::all_of(
-        rows, [&](const auto& row) { return is_straight(row[i], row[i + 1], row[i + 2]); });
-    const int steps = is_flat ? 1 : steps_in_a_curve;
-    for (int step = 1; step <= steps; ++step) add(i, static_cast<double>(step) / steps);
+  for (size_t first = 0; first + 2 < rows[0].size(); first += 2) {
+    std::vector<Curve> curves;
+    for (const auto& row : rows) curves.emplace_back(row, first);
+    const int steps = std::ranges::max(curves, {}, &Curve::chords).chords();
+    for (int step = first == 0 ? 0 : 1; step <= steps; ++step) {
+      auto& column = columns.emplace_back();
+      for (const Curve& curve : curves)
+        column.push_back(curve.at(static_cast<double>(step) / steps));
+    }
+    if (columns.size() * rows.size() > most_points)
+      throw InputError("a patch is too large and too curved to be cut into triangles");
   }
   return columns;
 }

@@ -8,7 +8,7 @@ namespace snag::quake {
 /// Every corner is kept, even one on a straight edge, and in a triangle that has area.
 void add_winding(const Winding& winding, MaterialId material, Mesh& mesh);
 
-/// Every curve is cut as finely, so patches that share an edge meet along it.
+/// Throws InputError for one of over a million points.
 [[nodiscard]] Mesh mesh_of(const Patch& patch, MaterialId material);
 
 }  // namespace snag::quake
