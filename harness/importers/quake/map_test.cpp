@@ -160,7 +160,8 @@ TEST(Map, BrushesThatCrossAtAnyAngleLeaveNoOpenEdge) {
       // And one that shares five of its planes.
       world += brush({Vec3(-30), {30, 30, 40}}, "moss", standard_laying, turn);
     }
-    const Level level = level_of(map_of(world));
+    // Nothing is filled here, which may leave slivers outside.
+    const Level level = level_of("// Game: Uncompiled\n" + map_of(world));
     std::map<std::array<float, 6>, int> edges;
     for (const Part& part : level.parts) {
       for (size_t i = 0; part.drawn() && i < 3 * part.mesh.size(); ++i) {
@@ -172,7 +173,9 @@ TEST(Map, BrushesThatCrossAtAnyAngleLeaveNoOpenEdge) {
     }
     EXPECT_EQ(std::ranges::count_if(edges, [](const auto& edge) { return edge.second != 0; }), 0)
         << "seed " << seed;
-    EXPECT_TRUE(level.warnings.empty()) << "seed " << seed;
+    const Level filled = level_of(map_of(world));
+    EXPECT_TRUE(filled.warnings.empty()) << "seed " << seed;
+    EXPECT_EQ(against("sky", filled), "") << "seed " << seed;
   }
 }
 
@@ -207,6 +210,13 @@ TEST(Map, AGapThinnerThanACompilersToleranceIsNoLeak) {
   };
   EXPECT_TRUE(with_gap(0.19).warnings.empty());
   EXPECT_EQ(with_gap(0.21).warnings.size(), 1U);
+}
+
+TEST(Map, TheSidesOfAThinSlitBetweenBlocksStay) {
+  const Level level =
+      level_of(map_of(room + brush(block) + brush({{128, 192.1, 0}, {192, 256, 32}})));
+  EXPECT_NEAR(area_of(level, Role::structure), room_area + block_sides + 2 * 63.9 * 32, 7);
+  EXPECT_EQ(against("sky", level), "");
 }
 
 TEST(Map, OnlyASpaceWithAnEntityInItIsKept) {

@@ -132,12 +132,13 @@ Filling fill_outside(std::vector<Solid>& solids, const std::vector<Occupant>& oc
     for (Facet& facet : solids[i].facets) {
       if (solids[i].model != 0 || facet.shown.empty()) continue;
       std::erase_if(facet.shown, [&](const Winding& piece) {
-        // A narrow piece may face no cell, or one that only seems closed, and still be in view.
+        // The side of a slit may be in view, and so may a piece whose cell only seems closed.
         constexpr double narrow = 4;
         const bool is_narrow = width_of(piece) < narrow;
         const auto cells = world.cells().cells_before(piece, facet.plane);
-        return !cells.empty() && std::ranges::none_of(cells, [&](size_t cell) {
-          return in_use[spaces[cell]] || (is_narrow && spaces[cell] != Partition::outside);
+        return std::ranges::none_of(cells, [&](size_t cell) {
+          return in_use[spaces[cell]] || !world.is_air(cell) ||
+                 (is_narrow && spaces[cell] != Partition::outside);
         });
       });
       removed += facet.shown.empty() ? 1 : 0;

@@ -7,6 +7,8 @@ namespace {
 
 /// qbsp closes a narrower gap.
 constexpr double hair = 0.2;
+/// Across any film, and no brush.
+constexpr double stride = 2.5 * hair;
 /// Enough for the budget to bound memory too.
 constexpr size_t steps_in_a_contact = 50;
 
@@ -160,7 +162,6 @@ void Partition::add_portals(const Contact& contact) {
 }
 
 std::vector<size_t> Partition::cells_past_film(Winding winding, Plane plane) const {
-  constexpr double stride = 2.5 * hair;
   for (Vec3& point : winding) point += plane.normal * stride;
   plane.offset += stride;
   std::vector<size_t> cells;
@@ -184,6 +185,7 @@ std::vector<size_t> Partition::cells_before(const Winding& winding, const Plane&
     if (!is_film_[cell]) return cells.push_back(cell);
     std::ranges::copy(cells_past_film(share, plane), std::back_inserter(cells));
   });
+  if (cells.empty()) cells.push_back(cell_at(centre_of(winding) + plane.normal * stride));
   return cells;
 }
 

@@ -24,7 +24,7 @@ class Partition {
   [[nodiscard]] const std::vector<Vec3>& middles() const { return middles_; }
   [[nodiscard]] const std::vector<Portal>& portals() const { return portals_; }
   [[nodiscard]] size_t cell_at(const Vec3& point) const;
-  /// The cells that lie just in front of a polygon in `plane`.
+  /// The cells that lie just in front of a polygon in `plane`; at least one.
   [[nodiscard]] std::vector<size_t> cells_before(const Winding& winding, const Plane& plane) const;
 
  private:
