@@ -3,11 +3,11 @@
 @tool
 extends EditorPlugin
 
-const FindingsPanel: GDScript = preload("panel.gd")
+const SnagPanel: GDScript = preload("panel.gd")
 const PROGRAM_SETTING: String = "snag/program"
 const NEWEST_FORMAT: int = 1
 
-var _panel: FindingsPanel
+var _panel: SnagPanel
 var _process_id: int = -1
 var _scene_path: String
 var _shown: Dictionary = {}
@@ -18,7 +18,7 @@ func _enter_tree() -> void:
 	if not settings.has_setting(PROGRAM_SETTING):
 		settings.set_setting(PROGRAM_SETTING, "snag")
 	settings.set_initial_value(PROGRAM_SETTING, "snag", false)
-	_panel = FindingsPanel.new()
+	_panel = SnagPanel.new()
 	_panel.check_pressed.connect(check)
 	_panel.finding_chosen.connect(show_finding)
 	add_control_to_bottom_panel(_panel, "Snag")

@@ -1,6 +1,6 @@
 // The commands, on Godot projects.
 
-#include "harness/importers/godot/fixture.hpp"
+#include "harness/testing/godot.hpp"
 
 namespace snag::fixtures {
 namespace {

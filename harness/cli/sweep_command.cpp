@@ -139,7 +139,7 @@ int sweep_command(const SweepOptions& sweep, const RunOptions& options) {
   };
   const bool plays = sweep.generator.size() == 1 && is_played(sweep.generator[0]);
   // What no seed can mend is said once.
-  if (plays) godot::prepare(sweep.generator[0]);
+  if (plays) godot::prepare(sweep.generator[0], config_for(sweep.generator[0]).import.play);
   if (!plays && !sweep.generator.empty() && std::ranges::none_of(sweep.generator, names_out))
     throw InputError("expected {out} in the generator's command, for the file that it is to write");
   const auto previous =

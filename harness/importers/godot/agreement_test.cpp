@@ -4,9 +4,9 @@
 
 #include "harness/core/random.hpp"
 #include "harness/importers/characters.hpp"
-#include "harness/importers/godot/fixture.hpp"
 #include "harness/rays/ray_scene.hpp"
 #include "harness/scorecard/roster.hpp"
+#include "harness/testing/godot.hpp"
 
 namespace snag::fixtures {
 namespace {

@@ -1,9 +1,9 @@
 ## Writes down the nodes of a running scene as plain values. What they mean is for snag to say.
 extends RefCounted
 
-const Assets: GDScript = preload("assets.gd")
+const SnagAssets: GDScript = preload("assets.gd")
 
-var _assets: Assets = Assets.new()
+var _assets: SnagAssets = SnagAssets.new()
 var _nodes: Array = []
 var _numbers: Dictionary = {}
 var _worlds: Dictionary = {}

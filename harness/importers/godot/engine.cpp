@@ -20,7 +20,6 @@ namespace fs = std::filesystem;
 
 using Release = std::pair<int, int>;
 constexpr Release oldest{4, 2};
-constexpr double import_limit_s = 3600;
 
 std::optional<Release> release_in(const std::string& text, const std::string& before) {
   std::smatch found;
@@ -110,7 +109,7 @@ ProcessSpec Engine::launch(const std::vector<std::string>& flags) const {
 
 void Engine::import(bool anyway) const {
   ProcessSpec spec = launch({"--headless", "--import"});
-  spec.limit_s = import_limit_s;
+  spec.limit_s *= 10;
   keep_imported(project_, spec, anyway);
 }
 
@@ -160,7 +159,7 @@ std::vector<std::string> Engine::hear_out() {
     if (const auto awaited = said(run.output, "waiting /root"))
       cause += fmt::format(", while {} had yet to emit '{}'", *awaited,
                            options_.ready_signal.value_or("snag_ready"));
-    if (!complaints.empty()) cause += ": " + complaints[0].text;
+    if (!complaints.empty()) cause += "; its last error: " + complaints.back().text;
     throw InputError(cause + note_on_versions(project_));
   }
   constexpr size_t most_shown = 5;
@@ -227,9 +226,9 @@ const Taken& Engine::take(std::optional<int64_t> seed) {
   return last_.emplace(seed, std::move(taken)).second;
 }
 
-void prepare(const Path& scene) {
+void prepare(const Path& scene, const PlayOptions& options) {
   try {
-    const Engine idle(scene, {});
+    const Engine idle(scene, options);
   } catch (const InputError& error) {
     if (std::string_view(error.what()).starts_with(scene.string() + ":")) throw;
     throw InputError({scene.string()}, error.what());

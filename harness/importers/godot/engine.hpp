@@ -15,7 +15,7 @@ namespace snag::godot {
 
 /// Makes sure that a scene can be played: Godot is there, and its project is imported. Throws
 /// InputError.
-void prepare(const Path& scene);
+void prepare(const Path& scene, const PlayOptions& options);
 
 /// A scene as the engine built it.
 struct Taken {

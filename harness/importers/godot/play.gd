@@ -2,8 +2,9 @@
 ## standard input, which holds a seed or a dash. engine.cpp is the other side.
 extends RefCounted
 
-const Census: GDScript = preload("census.gd")
-const Loads: GDScript = preload("loads.gd")
+## A class of the project's would hide a type of the same name here, hence the prefix.
+const SnagCensus: GDScript = preload("census.gd")
+const SnagLoads: GDScript = preload("loads.gd")
 
 ## Scripts run, but the clock all but stands. At zero, those that divide by a frame's length fail.
 const STILL: float = 1e-9
@@ -16,7 +17,7 @@ var _folder: String
 var _scene_path: String
 var _ready_signal: String
 var _seed_property: String
-var _loads: Loads = Loads.new()
+var _loads: SnagLoads = SnagLoads.new()
 var _unready: Dictionary = {}
 var _moving: Array[Node] = []
 var _frames_since_change: int = 0
@@ -38,12 +39,13 @@ func begin(main_loop: SceneTree) -> void:
 	Engine.time_scale = STILL
 	ResourceLoader.add_resource_format_loader(_loads, true)
 	tree.node_added.connect(_meet)
+	tree.physics_frame.connect(_hold_still)
 	_serve.call_deferred()
 
 
 ## What is written down of a scene that is built.
 func describe() -> Dictionary:
-	var census: Census = Census.new()
+	var census: SnagCensus = SnagCensus.new()
 	return census.take(tree.root)
 
 

@@ -232,7 +232,10 @@ class Grapher {
         const Variant& shape = item["shapes"].items[n];
         const SharedMesh collider =
             assets_.shape(shape["shape"].index(), graph_.nodes[own].file_from_node, reach_m());
-        if (!collider) continue;
+        if (!collider) {
+          leave_out(grid, "physics shapes", fmt::format("one of the item '{}' has no faces", kind));
+          continue;
+        }
         SceneNode& node = add_child(own, "shape", shape["at"].matrix());
         node.part_name = name + "/shape";
         node.collider = collider;

@@ -1,5 +1,5 @@
-#include "harness/importers/godot/fixture.hpp"
 #include "harness/importers/scene_graph.hpp"
+#include "harness/testing/godot.hpp"
 
 namespace snag::fixtures {
 namespace {
@@ -110,14 +110,54 @@ func _ready():
 	body(load("res://walker.gd").new(), "Walking", Vector3(0, 0, 9))
 	create_tween().set_loops().tween_property(box("Bobbing", Vector3.ZERO), "position:y", 4, 5)
 	await get_tree().create_timer(2).timeout
-	box("Late", Vector3.ZERO)
+	body(RigidBody3D.new(), "Late", Vector3(9, 5, 0))
+	await get_tree().create_timer(1).timeout
 	snag_ready.emit(1)
 )"));
 
-  EXPECT_TRUE(has_part(level, "Late"));
+  EXPECT_TRUE(is_at(file_bounds(level, "LateShape").centre(), {9, 5, 0}));
   EXPECT_TRUE(is_at(file_bounds(level, "FallingShape").centre(), {0, 5, 0}));
   EXPECT_TRUE(is_at(file_bounds(level, "WalkingShape").centre(), {0, 0, 9}));
   EXPECT_TRUE(is_at(file_bounds(level, "Bobbing").centre(), {0, 0, 0}));
+}
+
+TEST_F(GodotScene, IsTakenWhateverTheProjectCallsItsOwnAndForbids) {
+  project.write("assets.gd", "extends Node\nvar boxes: int = 2\n");
+  project.write("project.godot", R"(config_version=5
+[application]
+run/disable_stderr=true
+[autoload]
+Assets="*res://assets.gd"
+Census="*res://assets.gd"
+[debug]
+gdscript/warnings/unsafe_cast=2
+)");
+  const Path scene =
+      scripted("func _ready():\n\tfor i in Assets.boxes: box(str(i), Vector3.ZERO)\n");
+  EXPECT_EQ(import_level(scene).parts.size(), 2U);
+}
+
+TEST_F(GodotScene, MayBeBinaryAndHaveItsShaderBuiltIn) {
+  project.write("built in.tscn", R"([gd_scene format=3]
+[sub_resource type="Shader" id="code"]
+code = "shader_type spatial;
+uniform sampler2D marks;
+void fragment() { ALBEDO = texture(marks, UV).rgb * nothing; }"
+[sub_resource type="ShaderMaterial" id="look"]
+shader = SubResource("code")
+[sub_resource type="BoxMesh" id="box"]
+material = SubResource("look")
+[node name="Box" type="MeshInstance3D"]
+mesh = SubResource("box")
+)");
+  Level level = import_level(project / "built in.tscn");
+  EXPECT_TRUE(says(material_of(level, "Box").shader.value_or(SurfaceShader()).refusal,
+                   "built in.tscn:5: 'nothing'"));
+
+  std::ignore = import_level(scripted(
+      "func _ready():\n\tResourceSaver.save(load('res://built in.tscn'), 'res://box.scn')\n"));
+  level = import_level(project / "box.scn");
+  EXPECT_EQ(Path(part_named(level, "Box").source.text()).filename(), "box.scn");
 }
 
 TEST_F(GodotScene, WaitsForAGeneratorThatAddsSomethingInEachFrame) {
