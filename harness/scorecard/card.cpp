@@ -48,6 +48,8 @@ Score sum_of(const std::vector<Score>& scores) {
 std::string line(const std::string& name, const std::string& start, const Score& score,
                  const Options& options) {
   std::string text = fmt::format(name_column, name);
+  if (const std::string blank = fmt::format(name_column, ""); text.size() > blank.size())
+    text += "\n" + blank;
   const std::string coverage =
       score.reached && score.seen_from
           ? fmt::format("{:.0f}/{:.0f}", 100 * *score.reached, 100 * *score.seen_from)
