@@ -33,8 +33,7 @@ std::string describe(const Hole& hole) {
                        hole.shows_void ? fmt::format("opens {} to the void", size)
                                        : fmt::format("leaves {} undrawn", size));
   if (hole.places > 1)
-    return fmt::format("{} shows through the seam{} in {} places, here by {}; weld their borders",
-                       shown, beside, hole.places, size);
+    return fmt::format("{} shows through a gap of {}{}, and in {} like it; weld their borders", shown, size, beside, counted(hole.places - 1, "other place"));
   if (hole.kind == crack)
     return fmt::format("{} shows through a gap of {}{}; close the seam", shown, size, beside);
   if (hole.kind == glazed)
@@ -60,7 +59,7 @@ Defect defect_of(const Survey& survey, const Hole& hole, double least_gap_m) {
                 .measured = hole.width_m,
                 .limit = least_gap_m,
                 .bounds = hole.bounds(),
-                .eye = hole.sight_line.origin,
+                .eye = hole.best_eye.value_or(hole.sight_line.origin),
                 .details = {{"width", hole.width_m},
                             {"length", hole.length_m},
                             {"flipped", hole.kind == Hole::Kind::flipped ? 1 : 0},
@@ -68,7 +67,8 @@ Defect defect_of(const Survey& survey, const Hole& hole, double least_gap_m) {
   if (hole.places > 1) defect.details["places"] = static_cast<double>(hole.places);
   defect.extent = {hole.width_m, hole.length_m};
   if (hole.kind == Hole::Kind::crack) defect.zoom = {hole.sight_line.direction, hole.width_m};
-  if (hole.may_be_meant || (survey.is_cut_off(hole.sight_line.origin) && survey.has_rooms_for_show()))
+  if (hole.may_be_meant ||
+      (survey.is_cut_off(hole.sight_line.origin) && survey.has_rooms_for_show()))
     defect.severity = Severity::warning;
   return defect;
 }

@@ -98,7 +98,10 @@ class Suspect {
       const auto wall = survey_.sight().first_hit({before, normal, hand_m});
       if (wall && glm::dot(wall->normal, normal) < -0.99) return true;
       const Place place = survey_.space().beyond(before, normal);
-      return place == Place::solid || (survey_.is_sealed() && place != Place::room);
+      if (survey_.is_sealed()) return place != Place::room;
+      // Among ruins there are backs on every side, and no telling which way a face should look.
+      const Place behind = survey_.space().beyond(point.second - normal * clear_m_, -normal);
+      return place == Place::solid && (behind == Place::room || behind == Place::outdoors);
     });
   }
 

@@ -26,6 +26,7 @@ struct Hole {
   std::vector<const Part*> parts;      ///< The one at fault first, then those round it.
   const Material* material = nullptr;  ///< Of a glazed one.
   Ray sight_line;                      ///< From an eye, through it.
+  std::optional<Vec3> best_eye;        ///< For a picture of it.
   bool torn = false;  ///< It was found from an open edge, not from the corner of a block.
   /// Open edges go all round it, or face each other across it: the surface was once whole there.
   bool certain = false;

@@ -10,47 +10,69 @@
 namespace snag {
 namespace {
 
-double floor_share(const Survey& survey, const Hole& hole) {
+/// Counts the floor that sees a hole, and for a wide one takes the eye that shows it best: square
+/// on, and far enough off to take it all in.
+void look_from_all_round(const Survey& survey, Hole& hole) {
   constexpr size_t most_spots = 2000;
   constexpr size_t most_targets = 4;
   const auto& spots = survey.ground().spots;
+  const bool is_wide = hole.kind != Hole::Kind::crack;
+  const double best_m = std::max(2.5, 1.2 * hole.length_m);
+  double best = 0;
   double tried = 0;
   double seeing = 0;
   for (size_t s = 0; s < spots.size(); s += spots.size() / most_spots + 1, ++tried) {
     const Vec3 eye = spots[s].eye(EyeRange().standing_m);
     const auto sees = [&](const Vec3& target) {
       Ray ray = ray_between(eye, target);
-      if (hole.shows_void) ray.length = infinity;
+      ray.length = hole.shows_void ? infinity : ray.length - 0.01;
       return escapes(survey, ray);
     };
     bool seen = sees(hole.position);
-    for (size_t t = 0; t < hole.span.size() && !seen && hole.kind != Hole::Kind::crack;
+    const Ray line = ray_between(eye, hole.position);
+    const double merit = std::abs(glm::dot(line.direction, hole.span[0].normal())) *
+                         std::min(line.length / best_m, best_m / line.length);
+    if (seen && is_wide && merit > 1.02 * best &&
+        glm::dot(line.direction, hole.sight_line.direction) > 0 &&
+        !survey.sight().first_hit({eye, line.direction, line.length - 0.01})) {
+      best = merit;
+      hole.best_eye = eye;
+    }
+    for (size_t t = 0; t < hole.span.size() && !seen && is_wide;
          t += hole.span.size() / most_targets + 1)
       seen = sees(hole.span[t].centre());
     seeing += seen ? 1 : 0;
   }
-  return std::max(seeing, 0.5) / tried;  // Some eye does see it.
+  hole.floor_share = std::max(seeing, 0.5) / tried;  // Some eye does see it.
 }
 
-/// Two meshes whose borders were rounded apart have hairline cracks all along them, and one cause.
-std::vector<Hole> with_seams_joined(std::vector<Hole> holes) {
+/// What makes small cracks alike, if they can have one cause. Two meshes whose borders were rounded
+/// apart have hairlines and chinks all along them; a kit's piece that is a millimetre short leaves
+/// the same one wherever it is used.
+std::optional<std::tuple<const Part*, const Part*, int>> cause_of(const Hole& hole) {
   constexpr double hairline_m = 0.01;
-  constexpr size_t fewest = 5;
-  std::map<std::pair<const Part*, const Part*>, std::vector<Hole>> seams;
+ constexpr size_t most_in_two_pieces = 1000;  // Triangles; a terrain is no piece of a kit.
+  if (hole.kind != Hole::Kind::crack || hole.parts.size() < 2) return std::nullopt;
+  if (hole.certain && hole.width_m < 0.0015 && hole.length_m < 1 && hole.parts[0]->mesh.size() + hole.parts[1]->mesh.size() < most_in_two_pieces)
+    return {{nullptr, nullptr, round_to_int(hole.width_m * 2e4)}};
+  if (hole.parts.size() > 2 || (hole.width_m > hairline_m && hole.length_m > widest_crack_m)) return std::nullopt;
+  return {{std::min(hole.parts[0], hole.parts[1]), std::max(hole.parts[0], hole.parts[1]), 0}};
+}
+
+std::vector<Hole> with_seams_joined(std::vector<Hole> holes) {
+  constexpr size_t fewest = 3;
+  std::map<std::tuple<const Part*, const Part*, int>, std::vector<Hole>> seams;
   std::vector<Hole> result;
   for (Hole& hole : holes) {
-    const bool is_hairline =
-        hole.kind == Hole::Kind::crack && hole.width_m < hairline_m && hole.parts.size() == 2;
-    (is_hairline ? seams[std::minmax(hole.parts[0], hole.parts[1])] : result)
-        .push_back(std::move(hole));
+    const auto cause = cause_of(hole);
+    (cause ? seams[*cause] : result).push_back(std::move(hole));
   }
-  for (auto& [parts, cracks] : seams) {
+  for (auto& [cause, cracks] : seams) {
     if (cracks.size() < fewest) {
       std::ranges::move(cracks, std::back_inserter(result));
       continue;
     }
-    result.push_back(std::ranges::max(
-        cracks, {}, [](const Hole& hole) { return hole.width_m * hole.length_m; }));
+    result.push_back(std::ranges::max(cracks, {}, [](const Hole& hole) { return std::round(hole.width_m * hole.length_m * 1e5); }));
     result.back().places = cracks.size();
   }
   return result;
@@ -114,9 +136,8 @@ HoleSearch find_holes(const Survey& survey, const FanSpec& fan, bool aimed) {
     search_outdoors(survey, seams, feeler, range, known, search);
   }
   search.holes = with_seams_joined(known.joined());
-  parallel_for(search.holes.size(), [&](size_t i) {
-    search.holes[i].floor_share = floor_share(survey, search.holes[i]);
-  });
+  parallel_for(search.holes.size(),
+               [&](size_t i) { look_from_all_round(survey, search.holes[i]); });
   std::ranges::stable_sort(search.holes, std::greater{}, &Hole::floor_share);
   return search;
 }
