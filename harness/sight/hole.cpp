@@ -133,11 +133,12 @@ void measure_crack(Hole& whole, std::vector<const Hole*> pieces) {
 
 Hole join(std::vector<const Hole*> pieces) {
   const auto is_crack = [](const Hole* piece) { return piece->kind == Hole::Kind::crack; };
-  if (!std::ranges::all_of(pieces, is_crack)) std::erase_if(pieces, is_crack);
+
   std::ranges::stable_sort(pieces, std::greater{}, [](const Hole* piece) {
     return std::pair(piece->seen, std::round(piece->width_m * piece->length_m * 1e6));
   });
   Hole whole = *pieces[0];
+  std::erase_if(pieces, [&](const Hole* piece) { return is_crack(piece) != is_crack(&whole); });
   for (const Hole* piece : std::span(pieces).subspan(1)) {
     whole.span.insert(whole.span.end(), piece->span.begin(), piece->span.end());
     for (const Part* part : piece->parts) {
@@ -251,6 +252,12 @@ bool KnownHoles::let_through(const Ray& ray, const Hole* but) const {
       return true;
   }
   return false;
+}
+
+bool KnownHoles::is_first_on(Ray line, const Hole& hole) const {
+  // Stopping short leaves out the pieces that are of that same hole.
+  line.length = std::max(0.0, line.length - 4 * hole.reach_m - 0.05);
+  return !let_through(line, &hole);
 }
 
 std::vector<Hole> KnownHoles::joined() const {

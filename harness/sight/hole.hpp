@@ -61,6 +61,9 @@ class KnownHoles {
   /// Whether `ray`, within its length, passes through one of them other than `but`.
   [[nodiscard]] bool let_through(const Ray& ray, const Hole* but = nullptr) const;
 
+  /// Whether `line`, which ends at `hole`, passes through none of the others on the way.
+  [[nodiscard]] bool is_first_on(Ray line, const Hole& hole) const;
+
   /// One hole for each set of pieces that touch, measured whole.
   [[nodiscard]] std::vector<Hole> joined() const;
 

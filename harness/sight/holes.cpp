@@ -6,6 +6,7 @@
 #include "harness/sight/gap_search.hpp"
 #include "harness/sight/judge.hpp"
 #include "harness/sight/leaks.hpp"
+#include "harness/sight/witness.hpp"
 
 namespace snag {
 namespace {
@@ -51,11 +52,13 @@ void look_from_all_round(const Survey& survey, Hole& hole) {
 /// the same one wherever it is used.
 std::optional<std::tuple<const Part*, const Part*, int>> cause_of(const Hole& hole) {
   constexpr double hairline_m = 0.01;
- constexpr size_t most_in_two_pieces = 1000;  // Triangles; a terrain is no piece of a kit.
+  constexpr size_t most_in_two_pieces = 1000;  // Triangles; a terrain is no piece of a kit.
   if (hole.kind != Hole::Kind::crack || hole.parts.size() < 2) return std::nullopt;
-  if (hole.certain && hole.width_m < 0.0015 && hole.length_m < 1 && hole.parts[0]->mesh.size() + hole.parts[1]->mesh.size() < most_in_two_pieces)
+  if (hole.certain && hole.width_m < 0.0015 && hole.length_m < 1 &&
+      hole.parts[0]->mesh.size() + hole.parts[1]->mesh.size() < most_in_two_pieces)
     return {{nullptr, nullptr, round_to_int(hole.width_m * 2e4)}};
-  if (hole.parts.size() > 2 || (hole.width_m > hairline_m && hole.length_m > widest_crack_m)) return std::nullopt;
+  if (hole.parts.size() > 2 || (hole.width_m > hairline_m && hole.length_m > widest_crack_m))
+    return std::nullopt;
   return {{std::min(hole.parts[0], hole.parts[1]), std::max(hole.parts[0], hole.parts[1]), 0}};
 }
 
@@ -72,10 +75,32 @@ std::vector<Hole> with_seams_joined(std::vector<Hole> holes) {
       std::ranges::move(cracks, std::back_inserter(result));
       continue;
     }
-    result.push_back(std::ranges::max(cracks, {}, [](const Hole& hole) { return std::round(hole.width_m * hole.length_m * 1e5); }));
+    result.push_back(std::ranges::max(cracks, {}, [](const Hole& hole) {
+      return std::round(hole.width_m * hole.length_m * 1e5);
+    }));
     result.back().places = cracks.size();
   }
   return result;
+}
+
+/// Through a lost wall an eye sees the space behind it, which never had a floor or a ceiling.
+std::vector<Hole> without_the_screened(const Survey& survey, std::vector<Hole> holes,
+                                       const EyeRange& range) {
+  KnownHoles all;
+  all.add(std::move(holes));
+  return parallel_gather<Hole>(all.all().size(), [&](size_t i, std::vector<Hole>& out) {
+    const Hole& hole = all.all()[i];
+    const auto is_direct = [&](const Ray& line) { return all.is_first_on(line, hole); };
+    const Vec3 normal = hole.span[0].normal();
+    const Ray& line = hole.sight_line;
+    const double rate = glm::dot(line.direction, normal);
+    if (hole.kind != Hole::Kind::missing || !hole.certain ||
+        is_direct(
+            {line.origin, line.direction, glm::dot(hole.position - line.origin, normal) / rate}) ||
+        find_sighting(survey, survey.any_ground(), hole, rate < 0 ? normal : -normal, range,
+                      View::inside, is_direct))
+      out.push_back(hole);
+  });
 }
 
 /// Out of doors nearly every edge has the sky beside it, so the faults are told by their shape.
@@ -135,7 +160,7 @@ HoleSearch find_holes(const Survey& survey, const FanSpec& fan, bool aimed) {
   } else {
     search_outdoors(survey, seams, feeler, range, known, search);
   }
-  search.holes = with_seams_joined(known.joined());
+  search.holes = with_seams_joined(without_the_screened(survey, known.joined(), range));
   parallel_for(search.holes.size(),
                [&](size_t i) { look_from_all_round(survey, search.holes[i]); });
   std::ranges::stable_sort(search.holes, std::greater{}, &Hole::floor_share);

@@ -255,11 +255,6 @@ std::vector<Hole> faults_among(const Survey& survey, const Seams& seams,
     Vec3 across;
     Ray line;  ///< From the eye as far as the hole.
   };
-  // Stopping short of a hole leaves out the pieces that are of that same hole.
-  const auto is_direct = [](Ray line, const Hole& hole, const KnownHoles& others) {
-    line.length = std::max(0.0, line.length - 4 * hole.reach_m - 0.05);
-    return !others.let_through(line, &hole);
-  };
   const auto see = [&](Suspect& suspect, const std::function<bool(const Ray&)>& wanted) {
     const auto sighting = find_sighting(survey, *suspect.eyes, suspect.hole, suspect.normal, range,
                                         std::max(suspect.least, View::sky), wanted);
@@ -272,7 +267,7 @@ std::vector<Hole> faults_among(const Survey& survey, const Seams& seams,
   const auto is_news = [&](const Ray& line, const Suspect& suspect) {
     if (!is_plain_view(survey, line, suspect.hole, suspect.across)) return false;
     // What is wrong along a line that goes on through a known hole is that hole.
-    return suspect.hole.certain ? is_direct(line, suspect.hole, known)
+    return suspect.hole.certain ? known.is_first_on(line, suspect.hole)
                                 : !known.let_through({line.origin, line.direction});
   };
   openings = without_repeats(std::move(openings));
@@ -303,7 +298,7 @@ std::vector<Hole> faults_among(const Survey& survey, const Seams& seams,
   for (const Suspect& suspect : suspects) others.add(suspect.hole);
   return parallel_gather<Hole>(suspects.size(), [&](size_t i, std::vector<Hole>& out) {
     const auto wanted = [&](const Ray& line) {
-      return is_news(line, suspects[i]) && is_direct(line, others.all()[i], others);
+      return is_news(line, suspects[i]) && others.is_first_on(line, others.all()[i]);
     };
     Hole& hole = suspects[i].hole;
     hole.seen = hole.seen && (wanted(suspects[i].line) || see(suspects[i], wanted));

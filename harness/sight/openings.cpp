@@ -271,7 +271,13 @@ std::optional<Opening> hole_in(const Survey& survey, const std::vector<const Rim
   opening->torn_share = 1;
   opening->inset = inset_m > 0.2 * length_m;
   opening->hole.certain = opening->inset || opening->corners == 3;
-  if (opening->hole.kind == Hole::Kind::crack) return opening;
+  if (opening->hole.kind == Hole::Kind::crack) {
+    // Every tenth of a millimetre counts here, so no corner is left out.
+    const auto aside = [&](const Vec3& corner) { return glm::dot(corner, opening->across); };
+    const auto [left, right] = std::ranges::minmax(corners, {}, aside);
+    opening->hole.width_m = aside(right) - aside(left);
+    return opening;
+  }
   // Round a shrunken face, the loop's span is not all hole.
   const double near_m = 0.02 + thickness_m / 2;
   double spanned_m2 = 0;

@@ -187,7 +187,7 @@ std::vector<Rim> cut_at_junctions(const RayScene& scene, const std::vector<HalfE
 /// Pieces that run back along each other join their faces. Two that run the same way are of faces
 /// that disagree, unless one face is a copy of the other. The rest are rims.
 void pair_pieces(std::span<const Face> faces, std::vector<Rim> pieces, Groups& joined,
-                 std::vector<std::pair<size_t, size_t>>& clashes, std::vector<Rim>& rims) {
+                 std::vector<std::pair<Rim, Rim>>& clashes, std::vector<Rim>& rims) {
   const auto ends = [](const Rim& rim) { return std::minmax({rim.from_id, rim.to_id}); };
   const auto index = [&](const Rim& rim) -> size_t { return rim.face - faces.data(); };
   std::ranges::stable_sort(pieces, {}, ends);
@@ -203,11 +203,34 @@ void pair_pieces(std::span<const Face> faces, std::vector<Rim> pieces, Groups& j
         back - first > pairs ? std::span(first + pairs, back) : std::span(back + pairs, last);
     if (left.size() >= 2 &&
         glm::dot(left[0].face->triangle().normal(), left[1].face->triangle().normal()) < 0.999)
-      clashes.emplace_back(index(left[0]), index(left[1]));
+      clashes.emplace_back(left[0], left[1]);
     else if (!left.empty() &&
              !left[0].face->patchy)  // A cut-out has its true edges in its picture.
       rims.push_back(left[0]);
     first = last;
+  }
+}
+
+/// A patch is contrary if much of its border is against larger patches that look the other way. A
+/// wall that was flipped has its top free and its foot on the floor, and still has its two sides.
+void find_contrary(std::span<const Face> faces, const std::vector<std::pair<Rim, Rim>>& clashes,
+                   Seams& seams) {
+  constexpr double least_share = 0.3;
+  std::vector<double> border_m(seams.patches.size());
+  std::vector<double> against_m(seams.patches.size());
+  const auto patch_of = [&](const Rim& rim) { return seams.patch_of[rim.face - faces.data()]; };
+  for (const Rim& rim : seams.rims) border_m[patch_of(rim)] += glm::distance(rim.from, rim.to);
+  for (const auto& [a, b] : clashes) {
+    for (const auto& [own, other] :
+         {std::pair{patch_of(a), patch_of(b)}, {patch_of(b), patch_of(a)}}) {
+      border_m[own] += glm::distance(a.from, a.to);
+      if (seams.patches[other].area_m2 > std::max(least_surface_m2, 2 * seams.patches[own].area_m2))
+        against_m[own] += glm::distance(a.from, a.to);
+    }
+  }
+  for (size_t p = 0; p < seams.patches.size(); ++p) {
+    seams.patches[p].closed = seams.patches[p].closed && border_m[p] == 0;
+    seams.patches[p].contrary = against_m[p] > least_share * border_m[p];
   }
 }
 
@@ -234,7 +257,7 @@ Seams find_seams(const RayScene& scene, double weld_m) {
   const auto place = [](const auto& edge) { return std::pair(edge.face, edge.corner); };
   std::ranges::sort(seams.free_edges, {}, place);
   std::ranges::sort(open, {}, place);
-  std::vector<std::pair<size_t, size_t>> clashes;
+  std::vector<std::pair<Rim, Rim>> clashes;
   pair_pieces(faces, cut_at_junctions(scene, open, weld_m), joined, clashes, seams.rims);
 
   seams.patches.resize(1);
@@ -249,15 +272,8 @@ Seams find_seams(const RayScene& scene, double weld_m) {
     patch.volume_m3 +=
         glm::dot(triangle[0] - faces[root].triangle()[0], triangle.area_vector()) / 6;
   }
-  const auto patch_at = [&](size_t face) -> Patch& { return seams.patches[seams.patch_of[face]]; };
-  for (const size_t face : unclosed) patch_at(face).closed = false;
-  for (const Rim& rim : seams.rims) patch_at(rim.face - faces.data()).closed = false;
-  for (const auto& [a, b] : clashes) {
-    patch_at(a).closed = patch_at(b).closed = false;
-    for (const auto& [own, other] : {std::pair{a, b}, {b, a}})
-      patch_at(own).contrary |=
-          patch_at(other).area_m2 > std::max(least_surface_m2, 2 * patch_at(own).area_m2);
-  }
+  for (const size_t face : unclosed) seams.patches[seams.patch_of[face]].closed = false;
+  find_contrary(faces, clashes, seams);
   return seams;
 }
 
