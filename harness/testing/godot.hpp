@@ -16,7 +16,7 @@ class WithGodot : public testing::Test {
     const std::string why = refusal([] { std::ignore = godot::version(); });
     if (why != "(accepted)") {
       fmt::print("SKIPPED, for want of Godot: {}\n", why);
-      GTEST_SKIP() << why;
+      GTEST_SKIP();
     }
     project.write("project.godot", "config_version=5\n");
   }

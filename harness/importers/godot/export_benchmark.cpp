@@ -24,9 +24,21 @@ func describe() -> Dictionary:
 	return {}
 )";
 
+std::vector<scorecard::Entry> scenes() {
+  auto entries = scorecard::read_roster(fixtures::source_folder() / "harness/scorecard").entries;
+  std::erase_if(entries, [](const scorecard::Entry& entry) { return !entry.is_in_a_project; });
+  return entries;
+}
+
 /// Each figure is the least of its tries, from the engine's start, and the last two are beyond the
 /// first.
-void take_and_export(benchmark::State& state, const Path& scene, const ImportOptions& options) {
+void godot_take_and_export(benchmark::State& state) {
+  const auto folder = scorecard::projects_folder();
+  if (!folder) return state.SkipWithError("$SNAG_GODOT_PROJECTS names no folder of projects");
+  const scorecard::Entry entry = scenes().at(state.range(0));
+  const Path scene = *folder / entry.file;
+  const ImportOptions options = entry.import_options();
+  state.SetLabel(entry.file);
   std::array<double, 3> least_ms{infinity, infinity, infinity};
   const auto play = [&](const std::string& script) {
     std::ignore = godot::Engine(scene, options.play, script).take(std::nullopt);
@@ -46,21 +58,10 @@ void take_and_export(benchmark::State& state, const Path& scene, const ImportOpt
   state.counters["export_ms"] = least_ms[2] - least_ms[0];
 }
 
-void add(const std::string& name, const Path& scene, const ImportOptions& options) {
-  benchmark::RegisterBenchmark(("godot/" + name).c_str(), take_and_export, scene, options)
-      ->Iterations(7)
-      ->Unit(benchmark::kMillisecond);
-}
-
-[[maybe_unused]] const bool are_added = [] {
-  if (const auto folder = scorecard::projects_folder()) {
-    for (const auto& entry :
-         scorecard::read_roster(fixtures::source_folder() / "harness/scorecard").entries) {
-      if (entry.is_in_a_project) add(entry.file, *folder / entry.file, entry.import_options());
-    }
-  }
-  return true;
-}();
+BENCHMARK(godot_take_and_export)
+    ->DenseRange(0, static_cast<int>(scenes().size()) - 1)
+    ->Iterations(7)
+    ->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace snag
