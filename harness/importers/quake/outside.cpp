@@ -23,6 +23,11 @@ std::vector<const Facet*> facets_of(const std::vector<Solid>& solids) {
   return facets;
 }
 
+bool meets(const Partition::Portal& portal, const std::function<bool(size_t)>& is_shut) {
+  return is_shut(portal.front) || is_shut(portal.back) ||
+         std::ranges::any_of(portal.between, is_shut);
+}
+
 class World {
  public:
   World(const std::vector<Solid>& solids, Budget& budget)
@@ -52,7 +57,8 @@ class World {
   [[nodiscard]] std::vector<size_t> spaces() const {
     Groups groups(fillers_.size());
     for (const Partition::Portal& portal : cells_.portals()) {
-      if (is_air(portal.front) && is_air(portal.back)) groups.join(portal.front, portal.back);
+      if (!meets(portal, [&](size_t cell) { return !is_air(cell); }))
+        groups.join(portal.front, portal.back);
     }
     std::vector<size_t> spaces(fillers_.size());
     for (size_t cell = 0; cell < spaces.size(); ++cell) spaces[cell] = groups.root(cell);
@@ -64,7 +70,7 @@ class World {
   [[nodiscard]] std::vector<std::optional<const Solid*>> flood() const {
     std::vector<std::vector<size_t>> neighbours(fillers_.size());
     for (const Partition::Portal& portal : cells_.portals()) {
-      if (seals(portal.front) || seals(portal.back)) continue;
+      if (meets(portal, [&](size_t cell) { return seals(cell); })) continue;
       neighbours[portal.front].push_back(portal.back);
       neighbours[portal.back].push_back(portal.front);
     }

@@ -1,5 +1,6 @@
 #include "harness/importers/quake/partition.hpp"
 
+#include <set>
 #include <utility>
 
 namespace snag::quake {
@@ -7,7 +8,7 @@ namespace {
 
 /// qbsp closes a narrower gap.
 constexpr double hair = 0.2;
-/// Across any film, and no brush.
+/// Across any film.
 constexpr double stride = 2.5 * hair;
 /// Enough for the budget to bound memory too.
 constexpr size_t steps_in_a_contact = 50;
@@ -153,21 +154,33 @@ void Partition::measure_cells(const std::vector<Contact>& contacts) {
 }
 
 void Partition::add_portals(const Contact& contact) {
-  const auto& [front, back] = contact.cells;
+  const size_t front = contact.cells.front;
+  const size_t back = contact.cells.back;
   const auto& [plane, winding] = contact.piece;
   if (width_of(winding) <= hair || (is_film_[front] && is_film_[back])) return;
   if (!is_film_[front] && !is_film_[back]) return portals_.push_back(contact.cells);
-  for (const size_t cell : cells_past_film(winding, is_film_[front] ? plane : -plane))
-    portals_.push_back({is_film_[front] ? back : front, cell});
+  const Plane onward = is_film_[front] ? plane : -plane;
+  for (const auto& [cell, share] : cells_past_film(winding, onward)) {
+    // A film may be the tip of a notch, which is open only straight ahead of its middle.
+    constexpr int samples = 8;
+    std::set<size_t> between;
+    for (const Vec3& corner : share) {
+      const Vec3 point = glm::mix(centre_of(share), corner, 0.5);
+      for (int i = 1; i < samples; ++i)
+        between.insert(cell_at(point - onward.normal * (stride * i / samples)));
+    }
+    portals_.push_back({is_film_[front] ? back : front, cell, {between.begin(), between.end()}});
+  }
 }
 
-std::vector<size_t> Partition::cells_past_film(Winding winding, Plane plane) const {
+std::vector<std::pair<size_t, Winding>> Partition::cells_past_film(Winding winding,
+                                                                   Plane plane) const {
   for (Vec3& point : winding) point += plane.normal * stride;
   plane.offset += stride;
-  std::vector<size_t> cells;
+  std::vector<std::pair<size_t, Winding>> cells;
   // Its very edge may have been carried past a corner.
   sift(root_, std::move(winding), plane, [&](size_t cell, const Winding& share) {
-    if (!is_film_[cell] && width_of(share) > 2 * stride) cells.push_back(cell);
+    if (!is_film_[cell] && width_of(share) > 2 * stride) cells.emplace_back(cell, share);
   });
   return cells;
 }
@@ -183,7 +196,7 @@ std::vector<size_t> Partition::cells_before(const Winding& winding, const Plane&
   sift(root_, winding, plane, [&](size_t cell, const Winding& share) {
     if (width_of(share) <= hair) return;
     if (!is_film_[cell]) return cells.push_back(cell);
-    std::ranges::copy(cells_past_film(share, plane), std::back_inserter(cells));
+    for (const auto& past : cells_past_film(share, plane)) cells.push_back(past.first);
   });
   if (cells.empty()) cells.push_back(cell_at(centre_of(winding) + plane.normal * stride));
   return cells;

@@ -16,6 +16,7 @@ class Partition {
   struct Portal {
     size_t front;
     size_t back;
+    std::vector<size_t> between;  ///< Across a film: the cells on the way, which may be solid.
   };
 
   Partition(const std::vector<const Facet*>& facets, Budget& budget);
@@ -47,7 +48,9 @@ class Partition {
   void add_contacts(size_t node, std::vector<Plane>& walls, std::vector<Contact>& contacts);
   void measure_cells(const std::vector<Contact>& contacts);
   void add_portals(const Contact& contact);
-  [[nodiscard]] std::vector<size_t> cells_past_film(Winding winding, Plane plane) const;
+  /// Each cell that is a stride in front of the polygon, with its share of it.
+  [[nodiscard]] std::vector<std::pair<size_t, Winding>> cells_past_film(Winding winding,
+                                                                        Plane plane) const;
   /// Calls `visit(cell, winding)` with each share of a polygon.
   template <typename Visit>
   void sift(size_t node, Winding winding, const Plane& plane, const Visit& visit) const;
