@@ -68,7 +68,7 @@ std::string suggestions_for(const Path& file, const Path& folder) {
     text += fmt::format("start = [{}]  # On the main floor.\n",
                         fmt::join(file_point(level, stand->position), ", "));
   if (is_sealed(survey)) text += "sealed = true  # It has no outdoors, so all sky is a fault.\n";
-  return text + roles_text(level);
+  return reader.says_roles ? text : text + roles_text(level);
 }
 
 /// Scenes that look like levels, in a table for the user to switch on. None is run to find out.

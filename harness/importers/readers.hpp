@@ -17,6 +17,7 @@ struct Reader {
   std::optional<bool> z_up;
   /// Where other files share the extension: whether a search of a folder should take this one.
   bool (*is_one)(const Path& path) = nullptr;
+  bool says_roles = false;  ///< The format says what each part is, so no role is a guess.
 };
 
 /// By its extension; null if the file is no level.

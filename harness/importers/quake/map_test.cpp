@@ -250,7 +250,8 @@ TEST(Map, ToolsLiquidsAndIllusionsHideNothing) {
            {"e1u1/any", " 32 0 0", shown, 0},
            {"e1u1/any", " 64 0 0", shown, 0},
        }) {
-    const Level level = level_of(map_of(room + brush(block, texture, standard_laying + flags)));
+    const std::string own = brush(block, texture, standard_laying + flags);
+    const Level level = level_of(map_of(room + own));
     EXPECT_NEAR(area_of(level, Role::structure), room_area, 0.01) << texture << flags;
     EXPECT_NEAR(area_of(level, Role::water), water, 0.01) << texture << flags;
     EXPECT_NEAR(area_of(level, Role::blocker), blocker, 0.01) << texture << flags;
@@ -383,6 +384,13 @@ TEST(Map, AFolderSearchPassesOverOtherMapsAndBackups) {
   EXPECT_EQ(project.results().scenes.size(), 1U);
   EXPECT_TRUE(
       says(project.expect(2, "snag check app.js.map"), "app.js.map:1: expected text in quotes"));
+}
+
+TEST(Map, InitWritesNoRolesByBrushNumber) {
+  const Project project;
+  project.write("a.map", map_of(room + brush(block, "*water0")));
+  project.expect(0, "snag init");
+  EXPECT_FALSE(says(project.read("snag.toml"), "roles"));
 }
 
 TEST(Map, WhatIsCutShortIsRefusedWithItsLine) {
