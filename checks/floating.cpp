@@ -124,9 +124,9 @@ bool is_undergrowth_of(const Prop& small, const Prop& large) {
 
 /// The same for copies of one asset, however each is placed and scaled.
 std::pair<size_t, std::string> asset_of(const Part& part) {
-  constexpr size_t a_box = 12;
   // Boxes are all alike, so only their names can tell a crate from a platform.
-  return {part.mesh.size(), part.mesh.size() > a_box ? "" : words_of(part.name + " x").front()};
+  return {part.mesh.size(),
+          part.mesh.size() > triangles_in_a_box ? "" : words_of(part.name + " x").front()};
 }
 
 /// How the copies of one asset stand.
@@ -147,7 +147,7 @@ std::optional<Severity> severity_of_guess(const Prop& prop, const Defect& defect
       copies.loose > std::max(1, copies.held))
     return std::nullopt;
   const bool is_plainly_wrong = prop.bounds.size().y > taller_than_a_player_m ||
-                                (copies.held > 0 && prop.triangles.size() > 12);
+                                (copies.held > 0 && prop.triangles.size() > triangles_in_a_box);
   if (is_plainly_wrong) return Severity::error;
   return defect.measured <= 0.5 && feet_of(prop).size() >= 3 ? std::optional(Severity::warning)
                                                              : std::nullopt;

@@ -46,6 +46,24 @@ Defect blocked(const Survey& survey, const Passage& passage, Defect defect) {
   return defect;
 }
 
+/// A flight whose steps are all too high is one fault, and so are copies of it.
+void add_blockage(Defect blockage, std::vector<Defect>& defects) {
+  constexpr double same_m = 0.02;
+  const auto like = std::ranges::find_if(defects, [&](const Defect& other) {
+    return blockage.measured > 0 && other.limit == blockage.limit && !other.parts.empty() &&
+           std::abs(other.measured - blockage.measured) < same_m &&
+           other.parts[0]->mesh.size() == blockage.parts[0]->mesh.size() &&
+           (other.parts[0] == blockage.parts[0] ||
+            other.parts[0]->mesh.size() > triangles_in_a_box);
+  });
+  if (like == defects.end()) return defects.push_back(std::move(blockage));
+  const double places = ++like->details.try_emplace("places", 1).first->second;
+  like->message = fmt::format("{}; it is the same in {}",
+                              like->message.substr(0, like->message.find("; it is the same in")),
+                              counted(static_cast<uint64_t>(places) - 1, "other place"));
+  add_once(like->parts, blockage.parts[0]);
+}
+
 /// One warning for all the floor that only a jump, a lift or a ladder could lead to.
 Defect out_of_step(const Survey& survey, const std::vector<uint32_t>& ids) {
   const auto& regions = survey.walkable().regions;
@@ -136,7 +154,7 @@ Outcome run(const Survey& survey, const Settings& settings) {
       const auto cause = diagnose(survey, passage);
       if (!cause) continue;
       if (cause->parts[0]->role != Role::blocker)
-        outcome.defects.push_back(blocked(survey, passage, *cause));
+        add_blockage(blocked(survey, passage, *cause), outcome.defects);
       walkable.flood(passage.room, reached);
       furthest_m = std::min(furthest_m, passage.cost_m() + 1);
       opened = true;

@@ -6,6 +6,9 @@
 
 namespace snag {
 
+/// Meshes of no more are all alike, so their size does not say that they are copies.
+inline constexpr size_t triangles_in_a_box = 12;
+
 /// Gives a role, from its shape and what is round it, to each part of which neither the author nor
 /// a convention said anything, and links each collider to its owner.
 void classify_parts(Level& level);

@@ -81,11 +81,7 @@ constexpr double thickest_wall_m = 0.8;
 bool are_one(const Hole& a, const Hole& b) {
   using enum Hole::Kind;
   if (a.kind == crack && b.kind == crack) return come_within(a, b, a.reach_m + b.reach_m);
-  // A crack that only ends at a hole is a fault of its own.
-  if (a.kind == crack || b.kind == crack) {
-    const auto& [thin, wide] = a.kind == crack ? std::tie(a, b) : std::tie(b, a);
-    return lies_in(thin, wide, 2 * thin.reach_m + (thin.certain ? 0 : wide.reach_m));
-  }
+  if (a.kind == crack || b.kind == crack) return false;
   if ((a.kind == flipped) != (b.kind == flipped)) return false;
   // A face that is lost beside a doorway is not that doorway.
   const bool may_run_on = a.certain == b.certain ? !a.certain : a.kind == b.kind;
@@ -94,6 +90,18 @@ bool are_one(const Hole& a, const Hole& b) {
   const double apart_m = std::abs(glm::dot(b.position - a.position, normal));
   return std::abs(glm::dot(normal, b.span[0].normal())) > 0.99 && apart_m < thickest_wall_m &&
          (lies_in(a, b, 1.05 * apart_m + 0.02) || lies_in(b, a, 1.05 * apart_m + 0.02));
+}
+
+/// A crack that lies all within a hole is of that hole; one that only ends there is its own fault.
+/// A speck of a hole on a crack is of that crack.
+bool is_part_of(const Hole& small, const Hole& large) {
+  using enum Hole::Kind;
+
+  if (small.kind == crack)
+    return large.length_m > widest_crack_m &&
+           lies_in(small, large, 2 * small.reach_m + (small.certain ? 0 : large.reach_m));
+  return small.length_m <= widest_crack_m &&
+         come_within(small, large, small.reach_m + large.reach_m);
 }
 
 /// A crack of several pieces is as wide as most of its length, and as long as it reaches.
@@ -132,13 +140,11 @@ void measure_crack(Hole& whole, std::vector<const Hole*> pieces) {
 }
 
 Hole join(std::vector<const Hole*> pieces) {
-  const auto is_crack = [](const Hole* piece) { return piece->kind == Hole::Kind::crack; };
-
   std::ranges::stable_sort(pieces, std::greater{}, [](const Hole* piece) {
     return std::pair(piece->seen, std::round(piece->width_m * piece->length_m * 1e6));
   });
   Hole whole = *pieces[0];
-  std::erase_if(pieces, [&](const Hole* piece) { return is_crack(piece) != is_crack(&whole); });
+
   for (const Hole* piece : std::span(pieces).subspan(1)) {
     whole.span.insert(whole.span.end(), piece->span.begin(), piece->span.end());
     for (const Part* part : piece->parts) {
@@ -149,8 +155,11 @@ Hole join(std::vector<const Hole*> pieces) {
     whole.shows_void = whole.shows_void || piece->shows_void;
     whole.may_be_meant = whole.may_be_meant && piece->may_be_meant;
   }
-  if (pieces.size() > 1 && is_crack(&whole)) measure_crack(whole, pieces);
-  if (pieces.size() > 1 && !is_crack(&whole)) measure_span(whole);
+  if (pieces.size() == 1) return whole;
+  if (whole.kind == Hole::Kind::crack)
+    measure_crack(whole, pieces);
+  else
+    measure_span(whole);
   return whole;
 }
 
@@ -276,7 +285,14 @@ std::vector<Hole> KnownHoles::joined() const {
     for (const size_t i : group) pieces.push_back(&holes_[i]);
     if (std::ranges::any_of(pieces, &Hole::seen)) holes.push_back(join(pieces));
   }
-  return holes;
+  return parallel_gather<Hole>(holes.size(), [&](size_t i, std::vector<Hole>& out) {
+    const Box near = holes[i].bounds().grown(holes[i].reach_m);
+    const auto holds_it = [&](const Hole& other) {
+      return (other.kind == Hole::Kind::crack) != (holes[i].kind == Hole::Kind::crack) &&
+             near.overlaps(other.bounds().grown(other.reach_m)) && is_part_of(holes[i], other);
+    };
+    if (std::ranges::none_of(holes, holds_it)) out.push_back(holes[i]);
+  });
 }
 
 }  // namespace snag

@@ -94,7 +94,7 @@ std::vector<Hole> without_the_screened(const Survey& survey, std::vector<Hole> h
     const Vec3 normal = hole.span[0].normal();
     const Ray& line = hole.sight_line;
     const double rate = glm::dot(line.direction, normal);
-    if (hole.kind != Hole::Kind::missing || !hole.certain ||
+    if (hole.kind == Hole::Kind::crack || hole.kind == Hole::Kind::flipped ||
         is_direct(
             {line.origin, line.direction, glm::dot(hole.position - line.origin, normal) / rate}) ||
         find_sighting(survey, survey.any_ground(), hole, rate < 0 ? normal : -normal, range,

@@ -42,7 +42,13 @@ class Case {
 
   /// The least that an eye must see through it for it to be a fault; none if it is meant.
   [[nodiscard]] std::optional<View> fault_at() {
-    if (beyond_ == Place::room) return hole_.certain && opening_.triangle ? wrong : meant;
+    if (beyond_ == Place::room) {  // Through a doorway; or through a tear, on to what is under it.
+      if (hole_.certain && opening_.triangle) return wrong;
+      const bool is_tear = hole_.certain && hole_.kind == Hole::Kind::crack &&
+                           !survey_.is_sealed() && hole_.length_m > 3 * hole_.width_m &&
+                           !is_between_slats();
+      return is_tear ? std::optional(View::sky) : meant;
+    }
     if (hole_.kind != Hole::Kind::crack && !hole_.certain && !is_mostly_clear()) return meant;
     const bool is_glazed = pane_in(survey_, hole_.position, -normal_).has_value();
     if (survey_.is_sealed())

@@ -83,7 +83,11 @@ bool leads_out(const Survey& survey, const Pinch& pinch) {
 }
 
 /// How far along a ray the level's own space ends.
-double exit_m(const Survey& survey, const Ray& ray) {
+double exit_m(const Survey& survey, const Leak& leak) {
+  const Ray& ray = leak.ray;
+  // From under a lost ceiling, or in a doorway, there is only the edge that it passed to go by.
+  if (leak.edge != nullptr && survey.space().at(ray.origin) != Place::room)
+    return glm::distance(ray.origin, leak.passing);
   const double end_m = std::min(survey.sight().bounds().exit_m(ray), 1000.0) + 1;
   const EyeRange body{0.1, survey.level().player.height_m};
   const auto last = eye_along(survey.ground(), {ray.at(end_m), -ray.direction, end_m}, body);
@@ -120,7 +124,7 @@ Hole rough_hole(const Survey& survey, const Ray& ray, const Vec3& point, const V
 Hole hole_where_it_leaves(const Survey& survey, const Feeler& feeler, const Leak& leak) {
   constexpr double near_m = 0.4;
   const Ray& ray = leak.ray;
-  const double out_m = leak.rock_m ? *leak.rock_m : exit_m(survey, ray);
+  const double out_m = leak.rock_m ? *leak.rock_m : exit_m(survey, leak);
   const Ray there{ray.at(std::max(0.0, out_m - near_m)), ray.direction, 2 * near_m};
   const auto back = survey.sight().first_hit(ray, is_structure);
   if (back && !back->shows() && back->distance_m < out_m + 0.05 &&
@@ -185,7 +189,8 @@ void explain_leaks(const Survey& survey, const Seams& seams, const Feeler& feele
   // From a room that nothing leads to, a leak with no hole in that room's own walls shows only that
   // it is a hollow among the outsides of others.
   std::erase_if(leaks, [&](const Leak& leak) { return survey.is_cut_off(leak.ray.origin); });
-  trace_each(survey, leaks, known, [&](const Leak& leak) { return hole_where_it_leaves(survey, feeler, leak); });
+  trace_each(survey, leaks, known,
+             [&](const Leak& leak) { return hole_where_it_leaves(survey, feeler, leak); });
 }
 
 }  // namespace snag

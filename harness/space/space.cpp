@@ -160,6 +160,9 @@ Place Space::beyond(const Vec3& opening, const Vec3& way) const {
   const auto floor = floor_under(drawn_, out);
   const double backs = ahead.backs + (floor && !floor->behind ? 0 : ahead.double_sided_backs);
   if (backs > 0.5) return Place::solid;
+  // In a block among blocks, each back has a neighbour's front on it.
+  if (ahead.faces >= least_built_share && burial(out, is_built) == Burial::by_one_sided)
+    return Place::solid;
   if (ahead.faces >= least_built_share && (way.y < -0.5 || roof_over(out))) return Place::room;
   return floor && floor->shows() ? Place::outdoors : Place::nothing;
 }
