@@ -53,10 +53,16 @@ std::vector<Station> unmatched_stations(const Survey& survey, const RayScene& ow
       const auto stand = floor_before(survey, low, high, normal);
       if (!stand) return;
       ++samples;
-      const Vec3 foot = at_height(on_ground(low), stand->position.y);
+      // A face that leans, or is sunk in the ground, is somewhere else at each height.
+      const auto level_with = [&](double height_m) {
+        const double y = stand->position.y + height_m;
+        const double share = std::clamp((y - low.y) / std::max(high.y - low.y, 1e-6), 0.0, 1.0);
+        return at_height(on_ground(glm::mix(low, high, share)), y);
+      };
+      const Vec3 foot = level_with(0);
       const auto at_some_height = [&](double every_m, const auto& test) {
         for (int n = 0; 0.15 + n * every_m < player.height_m; ++n) {
-          if (test(foot + up * (0.15 + n * every_m))) return true;
+          if (test(level_with(0.15 + n * every_m))) return true;
         }
         return false;
       };

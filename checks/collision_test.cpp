@@ -66,6 +66,18 @@ TEST(Collision, AnInvisibleWallCountsOnceItIsHigherThanAStep) {
   EXPECT_EQ(against("collision", with_wall(0.3)), "");
 }
 
+TEST(Collision, ALeaningFaceThatIsSunkInTheGroundAgreesWithItsCollider) {
+  Level level = with_collision(box_room());
+  const auto cliff = [](double x) {
+    return std::vector<Vec3>{
+        {x - 1.2, -3, -2}, {x - 1.2, -3, 2}, {x + 1.2, 3, 2}, {x + 1.2, 3, -2}};
+  };
+  add_quad(level, "cliff", cliff(0.5));
+  add_quad(level, "cliff/shape", cliff(0.49)).role = Role::collision;
+  level.start = {-1.5, 0, 0};
+  EXPECT_EQ(against("collision", level), "");
+}
+
 TEST(Collision, WhatMayBeFurnitureIsOnlyAWarningButAPillarIsNot) {
   const auto with_block = [](double height_m) {
     Level level = with_collision(box_room());

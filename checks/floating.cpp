@@ -202,7 +202,10 @@ Outcome run(const Survey& survey, const Settings& settings) {
     if (std::ranges::all_of(members, [](const Prop* prop) { return is_guessed_prop(*prop->part); }))
       severity = severity_of_guess(props[indices[defect.parts[0]]], defect,
                                    assets[asset_of(*defect.parts[0])]);
-    if (!severity) continue;
+    // What physics lets fall is set a little high on purpose, so as not to start in its floor.
+    constexpr double settles_m = 0.25;
+    if (!severity || (defect.parts[0]->loose && defect.measured > 0 && defect.measured < settles_m))
+      continue;
     defect.severity = *severity;
     outcome.defects.push_back(std::move(defect));
   }
@@ -217,7 +220,8 @@ Check floating_check() {
       .summary = "Every prop touches something that holds it",
       .explanation =
           "A prop is held if it touches a floor, wall or ceiling, or another prop that is held. "
-          "Props that touch only each other make one finding, with the gap under them.\n\n"
+          "Props that touch only each other make one finding, with the gap under them. A rigid "
+          "body may start up to 0.25 m off, as it settles.\n\n"
           "A flat-bottomed prop on a slope that touches only with its uphill edge is a warning.\n\n"
           "A part that is a prop only by its shape may be a coin or a cloud. It is an error if it "
           "is within 0.9 m of the ground, and is taller than a player or has copies that stand; "

@@ -16,6 +16,14 @@ TEST(Floating, AStackInTheAirIsOneFindingWithItsGap) {
   EXPECT_EQ(against("floating", stack_at(0.008)), "");
 }
 
+TEST(Floating, ARigidBodyMayStartJustOffItsFloor) {
+  for (const double y : {0.1, 0.5}) {
+    Level level = box_room();
+    add_box(level, "crate", {{0, y, 0}, {0.5, y + 0.5, 0.5}}).loose = true;
+    EXPECT_EQ(run_check("floating", level).findings.size(), y < 0.25 ? 0U : 1U);
+  }
+}
+
 TEST(Floating, TorchesLampsAndSunkenBarrelsAreHeld) {
   Level level = box_room();
   add_box(level, "torch", {{1.8, 1.6, 0}, {2, 2, 0.1}});

@@ -21,6 +21,7 @@ struct Standing {
   std::string why_ignored;
   std::string kind;
   std::string path;
+  bool loose = false;
   bool of_a_character = false;
   bool of_the_player = false;
 };
@@ -135,6 +136,7 @@ class Assembler {
     Standing standing = node.parent ? standings_[*node.parent] : Standing();
     standing.path += "/" + node.name;
     if (!node.kind.empty()) standing.kind = node.kind;
+    if (node.body != Body::none) standing.loose = node.body == Body::loose;
     if (own) {
       standing.declared = own;
       standing.why_ignored = "its role is 'ignore'";
@@ -181,7 +183,8 @@ class Assembler {
               .kind = standing.kind,
               .role = role.value_or(Role::structure),
               .source = {node.file.empty() ? level_.file : node.file, node.line, 0, standing.path},
-              .solid = rule.solid};
+              .solid = rule.solid,
+              .loose = standing.loose};
     if (role && role == standing.declared)
       part.basis = Basis::declared;
     else if (is_settled || usual || part.role != Role::structure)

@@ -53,6 +53,7 @@ struct Part {
   Basis basis = Basis::guessed;
   /// For a collider: the index in Level::parts of the drawn part that it belongs to.
   std::optional<size_t> owner;
+  bool loose = false;  ///< It is of a body that falls once the game starts.
 
   [[nodiscard]] bool drawn() const { return role < Role::collision; }
   [[nodiscard]] bool collides() const {

@@ -65,9 +65,9 @@ class Situation {
 
  private:
   [[nodiscard]] bool reaches_the_ground() const {
-    constexpr double knee_m = 0.6;
+    constexpr double slip_m = 1;  // It may have been set that much too high.
     const Box& box = shape_.bounds;
-    const Ray down{box.centre(), -up, box.size().y / 2 + knee_m};
+    const Ray down{box.centre(), -up, box.size().y / 2 + slip_m};
     return drawn_.first_shown(down, is_other_).has_value();
   }
 

@@ -44,7 +44,13 @@ Shut how_shut(const Walkable::Region& region, const RayScene& drawn) {
   const int rays = directions * static_cast<int>(region.samples.size());
   const bool is_roomy =
       region.area_m2 > least_width_m * glm::length(bounds_of(region.samples).size());
-  if (is_roomy && past_its_storey < most_uneven_share * rays) return Shut::plain_room;
+  const auto is_as_high = [&](const Stand& stand) {
+    return std::abs(stand.headroom_m - region.samples[0].headroom_m) < slack_m;
+  };
+  const bool has_a_ceiling =
+      ceiling_y < drawn.bounds().max.y && std::ranges::all_of(region.samples, is_as_high);
+  if (is_roomy && has_a_ceiling && past_its_storey < most_uneven_share * rays)
+    return Shut::plain_room;
   return ways_out > 0 ? Shut::no : Shut::room_or_hollow;
 }
 
