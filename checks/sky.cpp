@@ -33,7 +33,8 @@ std::string describe(const Hole& hole) {
                        hole.shows_void ? fmt::format("opens {} to the void", size)
                                        : fmt::format("leaves {} undrawn", size));
   if (hole.places > 1)
-    return fmt::format("{} shows through a gap of {}{}, and in {} like it; weld their borders", shown, size, beside, counted(hole.places - 1, "other place"));
+    return fmt::format("{} shows through a gap of {}{}, and in {} like it; weld their borders",
+                       shown, size, beside, counted(hole.places - 1, "other place"));
   if (hole.kind == crack)
     return fmt::format("{} shows through a gap of {}{}; close the seam", shown, size, beside);
   if (hole.kind == glazed)

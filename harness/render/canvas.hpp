@@ -9,7 +9,9 @@
 namespace snag {
 
 /// A map's sky is in pictures, so that only the void has the void's colour.
-inline bool is_painted_sky(const Part& part) { return part.role == Role::opening && part.kind == "sky"; }
+inline bool is_painted_sky(const Part& part) {
+  return part.role == Role::opening && part.kind == "sky";
+}
 
 enum class Backend { automatic, osmesa, egl };
 

@@ -37,6 +37,13 @@ Floor::Floor(const Level& level, const std::vector<Vec3>& places)
     if (!feet || !holds(*feet)) unsupported_.push_back(place);
   }
   for (size_t done = 0; done < stands_.size();) walk_to_neighbours(Vec3(stands_[done++]));
+  // A player passes through a door, but has no eye inside its leaf or its frame.
+  for (const Part& part : level.parts) {
+    if (part.role != Role::door) continue;
+    const Box door = part.mesh.bounds().grown(player_.radius_m / 2);
+    std::erase_if(stands_,
+                  [&](const Vec3& feet) { return door.contains(feet + up * standing_eye_m); });
+  }
 }
 
 bool Floor::holds(const Vec3& feet) const {

@@ -55,7 +55,8 @@ void judge_start(const Entry& entry, const Path& file, const SceneResult& scene,
   if (!floor.unsupported().empty())
     throw InputError({file.string()},
                      "levels.toml gives a place with no floor to stand on: " +
-                         place_text(level.space.direction_to_file(floor.unsupported()[0]), entry.metres_per_unit()));
+                         place_text(level.space.direction_to_file(floor.unsupported()[0]),
+                                    entry.metres_per_unit()));
   if (!scene.start) return;
   const auto& [x, y, z] = scene.start->position;
   const Vec3 start = Vec3(x, y, z) * entry.metres_per_unit();

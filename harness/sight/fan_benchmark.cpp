@@ -24,7 +24,10 @@ void fan_against_plain_loop(benchmark::State& state) {
     seconds[0] += seconds_of([&] { tuned = cast_fan(survey, {}); });
     seconds[1] += seconds_of([&] { plain = loop.cast({}); });
     seconds[2] += seconds_of([&] { benchmark::DoNotOptimize(loop.cast({}, false)); });
-    seconds[3] += seconds_of([&] { benchmark::DoNotOptimize(search_for_gaps(survey, find_seams(survey.sight(), 2e-4).free_edges, {})); });
+    seconds[3] += seconds_of([&] {
+      benchmark::DoNotOptimize(
+          search_for_gaps(survey, find_seams(survey.sight(), 2e-4).free_edges, {}));
+    });
   }
   const auto leaks = [&](std::vector<FanMiss> misses) {
     std::ranges::sort(misses);

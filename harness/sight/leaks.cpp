@@ -36,6 +36,16 @@ void trace_each(const Survey& survey, std::vector<Leak>& leaks, KnownHoles& know
   drop_explained(leaks, known);
 }
 
+/// Whether a gap is in the walls, floor or ceiling of the room that it is seen from.
+bool is_beside_the_floor(const Survey& survey, const Hole& gap) {
+  constexpr double wall_m = 1.2;
+  const double eye_y = gap.sight_line.origin.y;
+  const auto stand = survey.ground().nearest(on_ground(gap.position), wall_m + gap.width_m / 2,
+                                             eye_y - survey.level().player.height_m, eye_y);
+  return stand && gap.position.y > stand->position.y - wall_m &&
+         gap.position.y < stand->position.y + stand->headroom_m + wall_m;
+}
+
 /// Each edge of a rough doorway slices it another way. The slice that is taken is the smallest of
 /// those that let through nearly as many leaks as any does.
 void add_best_gaps(std::vector<Leak>& leaks, std::vector<Hole> gaps, KnownHoles& known) {
@@ -169,14 +179,13 @@ void explain_leaks(const Survey& survey, const Seams& seams, const Feeler& feele
   });
   std::ranges::move(slices, std::back_inserter(gaps));
   gaps = without_repeats(std::move(gaps));
-  add_best_gaps(leaks,
-                parallel_gather<Hole>(gaps.size(),
-                                      [&](size_t i, auto& out) {
-                                        std::ranges::move(
-                                            faults_among(survey, seams, {gaps[i]}, range, known),
-                                            std::back_inserter(out));
-                                      }),
-                known);
+  auto faults = parallel_gather<Hole>(gaps.size(), [&](size_t i, std::vector<Hole>& out) {
+    for (Hole& gap : faults_among(survey, seams, {gaps[i]}, range, known)) {
+      if (!survey.is_cut_off(gap.sight_line.origin) || is_beside_the_floor(survey, gap))
+        out.push_back(std::move(gap));
+    }
+  });
+  add_best_gaps(leaks, std::move(faults), known);
 
   // The sweeps' leaks come first: each hangs on its own edge alone, where the fan's are thinned.
   std::ranges::stable_partition(leaks, [](const Leak& leak) { return leak.edge != nullptr; });

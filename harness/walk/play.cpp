@@ -9,6 +9,21 @@ constexpr double longest_leap_m = 4.5;
 /// Of standing room. Less than a bathroom has, with no way in, is a hollow in a wall.
 constexpr double least_room_m2 = 5;
 
+/// Players are wherever a level has a spawn, a pickup or the far end of a teleporter.
+void add_floor_of_features(const Level& level, const Walkable& walkable,
+                           const std::vector<Site>& sites, std::vector<bool>& played) {
+  using enum Feature::Kind;
+  for (const Feature& feature : level.features) {
+    if (feature.kind != start && feature.kind != goal && feature.kind != destination) continue;
+    const Vec3& place = feature.position;
+    const auto stand =
+        walkable.floors.nearest(on_ground(place), level.player.radius_m,
+                                place.y - level.player.height_m, place.y + level.player.step_m);
+    if (stand && sites[walkable.region(*stand)].is_floor())
+      walkable.flood(walkable.region(*stand), played);
+  }
+}
+
 /// Adds the rooms that can be seen into from floor that is played on, and so share its air.
 void add_rooms_in_view(const Walkable& walkable, const std::vector<Site>& sites,
                        const RayScene& drawn, std::vector<bool>& played) {
@@ -97,6 +112,7 @@ void add_floor_within_a_jump(const Level& level, const Walkable& walkable,
 Play find_play(const Level& level, const Walkable& walkable, const std::vector<Site>& sites,
                const Start& start, const RayScene& drawn) {
   Play play{.adjoining = start.reached};
+  add_floor_of_features(level, walkable, sites, play.adjoining);
   add_rooms_in_view(walkable, sites, drawn, play.adjoining);
   std::vector<bool> played = play.adjoining;
   play.ground = ground_of(level, walkable, played, start, drawn);

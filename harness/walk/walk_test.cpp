@@ -61,6 +61,16 @@ TEST(Ground, OutOfDoorsEyesStandWhereAJumpLeadsAndNoFurther) {
   EXPECT_NEAR(survey.ground().area_m2(), 2 * survey.reached_ground().area_m2(), 2);
 }
 
+TEST(Ground, EyesStandWhereATeleporterLeads) {
+  Level level = empty_level();
+  for (const double x : {0, 40})
+    add_box(level, "island", {{x, -1, 0}, {x + 10, 0, 10}}, Role::structure);
+  level.start = {5, 0, 5};
+  level.features = {{.kind = Feature::Kind::destination, .position = {45, 1, 5}}};
+  const Survey survey(level);
+  EXPECT_NEAR(survey.ground().area_m2(), 2 * survey.reached_ground().area_m2(), 2);
+}
+
 TEST(Ground, EyesAreAsDenseAsOnAPlan) {
   const Level plan = plan_level("map = '''\nE....\n.....\n.....\n.....\n'''");
   const Level searched = transformed(plan, Mat4(1));

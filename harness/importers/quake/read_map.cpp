@@ -42,7 +42,8 @@ bool has_sky(const Solid& solid) {
 /// What an entity's class makes of a brush's own contents.
 void apply_use(Use use, Dialect dialect, Solid& solid) {
   const auto is_opaque = [](const Facet& facet) { return facet.look == Look::opaque; };
-  if ((use == Use::detail || use == Use::overlay) && has_sky(solid)) use = Use::world;  // Sky seals anyway.
+  if ((use == Use::detail || use == Use::overlay) && has_sky(solid))
+    use = Use::world;  // Sky seals anyway.
   solid.is_detail = solid.is_detail || use != Use::world;
   // Only the world holds liquid in Quake.
   if (dialect == Dialect::quake && solid.model != 0 && is_liquid(solid.contents))
