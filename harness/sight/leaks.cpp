@@ -40,8 +40,9 @@ void trace_each(const Survey& survey, std::vector<Leak>& leaks, KnownHoles& know
 bool is_beside_the_floor(const Survey& survey, const Hole& gap) {
   constexpr double wall_m = 1.2;
   const double eye_y = gap.sight_line.origin.y;
-  const auto stand = survey.ground().nearest(on_ground(gap.position), wall_m + gap.width_m / 2,
-                                             eye_y - survey.level().player.height_m, eye_y);
+  const auto stand =
+      survey.ground().nearest(on_ground(gap.position), wall_m + std::min(gap.width_m / 2, wall_m),
+                              eye_y - survey.level().player.height_m, eye_y);
   return stand && gap.position.y > stand->position.y - wall_m &&
          gap.position.y < stand->position.y + stand->headroom_m + wall_m;
 }
