@@ -143,19 +143,39 @@ std::optional<Severity> severity_of_guess(const Prop& prop, const Defect& defect
   constexpr double highest_slip_m = 0.9;  // Nobody misses the ground by more.
   constexpr double taller_than_a_player_m = 2.3;
   constexpr double least_seen_m = 0.03;
-  if (defect.measured < least_seen_m || defect.measured > highest_slip_m ||
-      copies.loose > std::max(1, copies.held))
-    return std::nullopt;
-  const bool is_plainly_wrong = prop.bounds.size().y > taller_than_a_player_m ||
-                                (copies.held > 0 && prop.triangles.size() > triangles_in_a_box);
-  if (is_plainly_wrong) return Severity::error;
-  return defect.measured <= 0.5 && feet_of(prop).size() >= 3 ? std::optional(Severity::warning)
-                                                             : std::nullopt;
+  constexpr double waist_m = 1;
+  if (defect.measured < least_seen_m || defect.measured > highest_slip_m) return std::nullopt;
+  const double height_m = prop.bounds.size().y;
+  const bool is_made_to_stand = feet_of(prop).size() >= 3 && defect.measured <= highest_slip_m / 2;
+  if (is_made_to_stand && height_m > waist_m) return Severity::error;
+  if (copies.loose > std::max(1, copies.held)) return std::nullopt;
+  if (height_m > taller_than_a_player_m ||
+      (copies.held > 0 && prop.triangles.size() > triangles_in_a_box))
+    return Severity::error;
+  return is_made_to_stand ? std::optional(Severity::warning) : std::nullopt;
+}
+
+/// A low wall or a plinth is structure, but if it is as small as furniture it can miss its floor
+/// too.
+std::vector<Defect> lifted_pieces(const Survey& survey, double limit_m, uint64_t& samples) {
+  const auto pieces = props_of(survey, [](const Part& part) {
+    if (part.role != Role::structure || part.basis != Basis::convention || !part.kind.empty() ||
+        !is_furniture_sized(part.mesh.bounds()))
+      return false;
+    return !Shape(part.mesh).is_sheet_or_slab();
+  });
+  samples += pieces.size();
+  return parallel_gather<Defect>(pieces.size(), [&](size_t i, std::vector<Defect>& out) {
+    if (!contacts_of(survey, pieces[i], limit_m, limit_m).empty()) return;
+    Defect defect = unheld(survey, {&pieces[i]}, limit_m);
+    if (severity_of_guess(pieces[i], defect, {}) == Severity::error)
+      out.push_back(std::move(defect));
+  });
 }
 
 Outcome run(const Survey& survey, const Settings& settings) {
   const auto props = props_of(survey);
-  if (props.empty()) return skipped(no_props_reason);
+
   const double limit_m = settings.number("limit");
   const double touch_m = limit_m - 1e-4;
   const auto contacts =
@@ -184,7 +204,8 @@ Outcome run(const Survey& survey, const Settings& settings) {
     ++(touching.root(i) == touching.root(level) ? copies.held : copies.loose);
   }
 
-  Outcome outcome{.samples = props.size()};
+  Outcome outcome{.samples = props.size(), .skip_reason = no_props_reason};
+  outcome.defects = lifted_pieces(survey, limit_m, outcome.samples);
   for (const Group& group : touching.all()) {
     if (group.back() == level) {
       for (const size_t i : std::span(group).first(group.size() - 1)) {
@@ -223,9 +244,10 @@ Check floating_check() {
           "Props that touch only each other make one finding, with the gap under them. A rigid "
           "body may start up to 0.25 m off, as it settles.\n\n"
           "A flat-bottomed prop on a slope that touches only with its uphill edge is a warning.\n\n"
-          "A part that is a prop only by its shape may be a coin or a cloud. It is an error if it "
-          "is within 0.9 m of the ground, and is taller than a player or has copies that stand; "
-          "a warning if it has a flat foot just off the floor; and else taken to be meant.",
+          "A part that is a prop only by its shape may be a coin or a cloud, so it is judged only "
+          "within 0.9 m of the ground. It is an error if it is taller than a player, has copies "
+          "that stand, or is over waist high with a flat foot just off the floor. A smaller one "
+          "with such a foot is a warning.",
       .sample_noun = "prop",
       .settings = {{"limit", {0.01}, {0.001, 10}, "Metres; a smaller gap counts as touching"}},
       .yields_to = {"sky", "poke-through"},

@@ -24,6 +24,15 @@ TEST(Floating, ARigidBodyMayStartJustOffItsFloor) {
   }
 }
 
+TEST(Floating, ALowWallThatMissesItsFloorIsAnError) {
+  Level level = box_room();
+  add_box(level, "wall-low", {{0, 0.1, 0}, {1.5, 1.4, 0.3}}, Role::structure).basis =
+      Basis::convention;
+  EXPECT_TRUE(only_finding("floating", level).fails());
+  level.parts.back().mesh.transform(placement(up * -0.1));
+  EXPECT_EQ(against("floating", level), "");
+}
+
 TEST(Floating, TorchesLampsAndSunkenBarrelsAreHeld) {
   Level level = box_room();
   add_box(level, "torch", {{1.8, 1.6, 0}, {2, 2, 0.1}});

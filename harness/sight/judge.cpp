@@ -236,6 +236,11 @@ bool is_plain_view(const Survey& survey, const Ray& line, const Hole& hole, cons
                  .has_value();
            });
   }
+  // The inside of a block is no bright line, as the sky is, so it takes two pixels to be noticed.
+  constexpr double two_pixels = radians(0.1);
+  if (hole.width_m < two_pixels * line.length &&
+      view_along(survey, {line.origin, line.direction}) == View::inside)
+    return false;
   if (survey.is_sealed() || !hole.torn) return true;
   // Out of doors, the sky behind a trim shows to an eye that is in the very plane of its wall.
   const Vec3 target = line.at(line.length);
