@@ -152,7 +152,7 @@ TEST(NamedFiles, ALevelWithNoSettingsReachesItsNeighboursPicturesAndNothingElse)
     const Level level =
         import_level(project.write("game/levels/a.obj", "mtllib a.mtl\nusemtl m\n" + obj_square));
     EXPECT_EQ(level.warnings.empty(), level.materials.at(0).texture != nullptr) << name;
-    const std::string warning = level.warnings.empty() ? "" : level.warnings[0];
+    std::string warning = level.warnings.empty() ? "" : level.warnings[0];
     EXPECT_FALSE(says(warning, (project / "").string()));
     return warning;
   };

@@ -141,8 +141,7 @@ TEST(Shaders, OneThatCanLetLightThroughHidesNoSky) {
        {"void fragment() { ALPHA = 0.5; }", "void fragment() { if (UV.x > 0.5) discard; }",
         "void fragment() { ALPHA = COLOR.a; ALPHA_SCISSOR_THRESHOLD = 0.5; }",
         "render_mode blend_add;", "uniform float a; void fragment() { ALPHA = a; }",
-        "uniform sampler2D s : hint_screen_texture; void fragment() { ALBEDO = texture(s, UV).rgb; "
-        "}"})
+        "uniform sampler2D s:hint_screen_texture; void fragment(){ALBEDO=texture(s, UV).rgb;}"})
     EXPECT_TRUE(is_taken_as_clear(spatial(code))) << code;
   for (const char* code : {"", "void fragment() { ALPHA = 1.0; }",
                            "uniform vec4 tint = vec4(1.0); void fragment() { ALPHA = tint.a; }",

@@ -137,15 +137,15 @@ HoleSearch find_holes(const Survey& survey, const FanSpec& fan, bool aimed) {
     known.add(find_flipped(survey, seams, range));
     auto torn = torn_openings(survey, seams, feeler);
     // What is certain goes first, so that a guess at the same hole is seen to be nothing new.
-    const auto doubtful =
-        std::ranges::stable_partition(torn, [](const Opening& one) { return one.hole.certain; });
-    known.add(faults_among(survey, seams, {torn.begin(), doubtful.begin()}, range, known));
+    const auto doubtful = std::stable_partition(
+        torn.begin(), torn.end(), [](const Opening& one) { return one.hole.certain; });
+    known.add(faults_among(survey, seams, {torn.begin(), doubtful}, range, known));
     // In a sealed level, the leaks say which of the guesses at a wide hole is best.
-    const auto wide = std::ranges::stable_partition(doubtful, [&](const Opening& one) {
+    const auto wide = std::stable_partition(doubtful, torn.end(), [&](const Opening& one) {
       return !survey.is_sealed() || one.hole.kind == Hole::Kind::crack || one.triangle;
     });
-    known.add(faults_among(survey, seams, {doubtful.begin(), wide.begin()}, range, known));
-    slices.assign(wide.begin(), torn.end());
+    known.add(faults_among(survey, seams, {doubtful, wide}, range, known));
+    slices.assign(wide, torn.end());
   }
   if (survey.is_sealed()) {
     search.samples =

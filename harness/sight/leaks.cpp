@@ -189,7 +189,8 @@ void explain_leaks(const Survey& survey, const Seams& seams, const Feeler& feele
   add_best_gaps(leaks, std::move(faults), known);
 
   // The sweeps' leaks come first: each hangs on its own edge alone, where the fan's are thinned.
-  std::ranges::stable_partition(leaks, [](const Leak& leak) { return leak.edge != nullptr; });
+  std::stable_partition(leaks.begin(), leaks.end(),
+                        [](const Leak& leak) { return leak.edge != nullptr; });
   trace_each(survey, leaks, known, [&](const Leak& leak) -> std::optional<Hole> {
     auto pinch = pinch_at_its_edge(survey, leak);
     if (!pinch || !leads_out(survey, *pinch)) return std::nullopt;

@@ -26,9 +26,9 @@ std::optional<Opening> opening_of(const std::vector<Vec3>& corners, const Vec3& 
   if (corners.size() < 3) return std::nullopt;
   Opening opening{.hole = {.span = span_of(corners), .reach_m = margin_m, .parts = parts_of(sides)},
                   .normal = normal,
-                  .sides = std::move(sides),
                   .triangle = corners.size() == 3,
                   .corners = corners.size()};
+  opening.sides = std::move(sides);
   if (opening.hole.span.empty() || !opening.hole.span[0].has_area()) return std::nullopt;
   Hole& hole = opening.hole;
   const Vec3 along = measure_span(hole);
@@ -342,8 +342,8 @@ std::vector<Opening> without_repeats(std::vector<Opening> openings) {
   std::ranges::stable_sort(openings, {}, [&](const Opening& opening) {
     return std::tuple(key(opening), !opening.hole.torn, !opening.inset);
   });
-  const auto repeats = std::ranges::unique(openings, {}, key);
-  openings.erase(repeats.begin(), repeats.end());
+  const auto same = [&](const Opening& a, const Opening& b) { return key(a) == key(b); };
+  openings.erase(std::unique(openings.begin(), openings.end(), same), openings.end());
   return openings;
 }
 
