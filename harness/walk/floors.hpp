@@ -53,6 +53,8 @@ struct Start {
 struct Play {
   Ground ground;
   std::vector<bool> adjoining;  ///< By region: all of it but the rooms that nothing leads to.
+  /// Those, and the floor of pickups: players are meant to be there, whether or not they can be.
+  std::vector<bool> intended;
   bool is_all_reached = false;
   bool has_outdoors = false;
 };

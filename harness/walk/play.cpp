@@ -9,12 +9,11 @@ constexpr double longest_leap_m = 4.5;
 /// Of standing room. Less than a bathroom has, with no way in, is a hollow in a wall.
 constexpr double least_room_m2 = 5;
 
-/// Players are wherever a level has a spawn, a pickup or the far end of a teleporter.
-void add_floor_of_features(const Level& level, const Walkable& walkable,
-                           const std::vector<Site>& sites, std::vector<bool>& played) {
-  using enum Feature::Kind;
+/// Adds all that can be walked to from the level's features of one kind.
+void add_floor_of(Feature::Kind kind, const Level& level, const Walkable& walkable,
+                  const std::vector<Site>& sites, std::vector<bool>& played) {
   for (const Feature& feature : level.features) {
-    if (feature.kind != start && feature.kind != goal && feature.kind != destination) continue;
+    if (feature.kind != kind) continue;
     const Vec3& place = feature.position;
     const auto stand =
         walkable.floors.nearest(on_ground(place), level.player.radius_m,
@@ -112,9 +111,13 @@ void add_floor_within_a_jump(const Level& level, const Walkable& walkable,
 Play find_play(const Level& level, const Walkable& walkable, const std::vector<Site>& sites,
                const Start& start, const RayScene& drawn) {
   Play play{.adjoining = start.reached};
-  add_floor_of_features(level, walkable, sites, play.adjoining);
+  for (const auto kind : {Feature::Kind::start, Feature::Kind::destination})
+    add_floor_of(kind, level, walkable, sites, play.adjoining);
   add_rooms_in_view(walkable, sites, drawn, play.adjoining);
-  std::vector<bool> played = play.adjoining;
+  play.intended = play.adjoining;
+  add_floor_of(Feature::Kind::goal, level, walkable, sites, play.intended);
+  if (play.intended != play.adjoining) add_rooms_in_view(walkable, sites, drawn, play.intended);
+  std::vector<bool> played = play.intended;
   play.ground = ground_of(level, walkable, played, start, drawn);
   play.has_outdoors = level.open_sky || (!level.sealed && has_outdoors(level, play.ground, drawn));
   if (play.has_outdoors) add_floor_within_a_jump(level, walkable, sites, drawn, play.adjoining);

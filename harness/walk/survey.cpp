@@ -161,7 +161,7 @@ bool Survey::is_cut_off(const Vec3& eye) const {
   if (level_.ground || !is_sealed()) return false;
   const auto stand =
       walkable().floors.nearest(on_ground(eye), 0.2, eye.y - level_.player.height_m, eye.y);
-  return stand && !adjoins_play(walkable().region(*stand));
+  return stand && !play().intended[walkable().region(*stand)];
 }
 
 std::optional<Vec3> Survey::eye_on(const Vec3& point, const Vec3& normal,
