@@ -107,10 +107,14 @@ double exit_m(const Survey& survey, const Leak& leak) {
     return survey.space().at(ray.at(along_m)) != Place::room;
   };
   double stride_m = 0.2;
-  for (; inside_m + stride_m < end_m && !is_out(inside_m + stride_m); stride_m *= 1.3)
+  while (inside_m + stride_m < end_m && !is_out(inside_m + stride_m)) {
     inside_m += stride_m;
-  for (; stride_m > 0.02; stride_m /= 2)
-    inside_m += is_out(inside_m + stride_m / 2) ? 0 : stride_m / 2;
+    stride_m *= 1.3;
+  }
+  while (stride_m > 0.02) {
+    stride_m /= 2;
+    if (!is_out(inside_m + stride_m)) inside_m += stride_m;
+  }
   return inside_m;
 }
 
