@@ -224,7 +224,7 @@ class EdgeSearch {
     for (int turn = 0; turn < most_turns && slides_.size() < most_slides; ++turn) {
       // Backing off along the ray, rather than along the normal, stays out of every other face.
       const double back_m =
-          std::min(hit.distance_m, 4 * beside_m_ / -glm::dot(ray.direction, hit.normal));
+          std::min(hit.distance_m, 4 * beside_m_ / std::abs(glm::dot(ray.direction, hit.normal)));
       Vec3 way = without(ray.direction, hit.normal);
       if (previous && glm::dot(way, *previous) < 0) {  // Caught in a crease: run along it.
         const Vec3 crease = glm::cross(*previous, hit.normal);
