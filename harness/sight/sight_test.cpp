@@ -42,4 +42,9 @@ TEST(Detector, RaisesNoAlarmOnASliceOfSoundLevels) {
         << "seed " << seed;
 }
 
+TEST(Detector, ARayThatSlidesExactlyAlongAFaceStaysFinite) {
+  if (!shared_levels()) GTEST_SKIP() << "the shared levels are not beside the checkout";
+  EXPECT_EQ(against("sky", planting::sound_level(planting::Base::map, 200175)), "");
+}
+
 }  // namespace snag::fixtures
