@@ -182,7 +182,8 @@ void explain_leaks(const Survey& survey, const Seams& seams, const Feeler& feele
       if (opening.hole.kind != Hole::Kind::crack) out.push_back(std::move(opening));
     }
   });
-  std::ranges::move(slices, std::back_inserter(gaps));
+  // A gap counts only if a sweep's leak passes through it, and judging one takes many rays.
+  if (!edges.empty()) std::ranges::move(slices, std::back_inserter(gaps));
   gaps = without_repeats(std::move(gaps));
   auto faults = parallel_gather<Hole>(gaps.size(), [&](size_t i, std::vector<Hole>& out) {
     for (Hole& gap : faults_among(survey, seams, {gaps[i]}, range, known)) {
