@@ -10,8 +10,16 @@
 namespace snag {
 namespace {
 
-/// What flickers must fill this solid angle: four pixels of an ordinary screen.
-constexpr double least_steradians = 4e-6;
+/// The angle that a pixel of an ordinary screen spans.
+constexpr double pixel = 1e-3;
+/// What flickers must fill this solid angle.
+constexpr double least_steradians = 4 * pixel * pixel;
+/// A strip that is narrower than a finger only roughens the line between two surfaces.
+constexpr double finger_m = 0.01;
+/// Colours this near are no further apart than those in the grain of one texture. It takes a patch
+/// as wide as a hand for their flicker to catch the eye.
+constexpr double faint_contrast = 16.0 / 255;
+constexpr double hand_m = 0.1;
 /// Patches that differ more than this in area are not alike.
 constexpr double like_ratio = 10;
 /// Patches this near each other, a room's width, are of one run.
@@ -23,6 +31,12 @@ struct Place {
   std::pair<const Part*, const Part*> parts;
   std::pair<const Material*, const Material*> materials{};  ///< None for a part placed twice.
 };
+
+/// Most engines keep such faces out of the depth buffer, but can be told not to.
+bool is_of_blends(const Overlap& overlap) {
+  return overlap.materials.first->alpha == Alpha::blended &&
+         overlap.materials.second->alpha == Alpha::blended;
+}
 
 /// Drawn parts with the very same triangles, in the level's order.
 std::vector<std::vector<const Part*>> twins_of(const Survey& survey) {
@@ -64,6 +78,24 @@ Place placed_twice(std::vector<const Part*> parts, bool flickers) {
           {first, parts[0]}};
 }
 
+/// How a patch shows, unless a player is sure to notice it.
+std::optional<std::string> slight_look(const std::vector<Overlap>& patch, const Defect& whole) {
+  if (std::ranges::all_of(patch, is_of_blends)) return "if blended faces write their depth";
+  // In a fine mesh, each overlap is narrow however wide the patch is.
+  double width_m = whole.measured / glm::length(whole.bounds.size());
+  double contrast = 0;
+  double nearest_m = infinity;
+  for (const Overlap& overlap : patch) {
+    width_m = std::max(width_m, overlap.width_m);
+    contrast = std::max(contrast, overlap.contrast);
+    nearest_m = std::min(nearest_m, glm::distance(overlap.eye, overlap.position));
+  }
+  if (width_m < std::max(finger_m, pixel * nearest_m))
+    return fmt::format("in a line {} wide", length_text(width_m));
+  if (width_m < hand_m && contrast < faint_contrast) return "faintly";
+  return std::nullopt;
+}
+
 Place fighting(const std::vector<Overlap>& patch) {
   const Overlap& largest = *std::ranges::max_element(patch, {}, &Overlap::area_m2);
   Defect defect{.unit = "m²", .eye = largest.eye};
@@ -79,10 +111,12 @@ Place fighting(const std::vector<Overlap>& patch) {
     add_once(defect.parts, overlap.parts.second);
   }
   defect.position /= defect.measured;
+  const auto slight = slight_look(patch, defect);
+  defect.severity = slight ? Severity::warning : Severity::error;
   defect.message = fmt::format(
-      "{} lie in one plane over {:.3g} m² and will flicker; part or trim them",
+      "{} lie in one plane over {:.3g} m² and {}; part or trim them",
       defect.parts.size() == 1 ? "two faces of " + defect.parts[0]->name : part_list(defect.parts),
-      defect.measured);
+      defect.measured, slight ? "may shimmer " + *slight : "will flicker");
   return {defect, largest.parts, largest.materials};
 }
 
@@ -143,9 +177,14 @@ std::map<const Part*, size_t> assets_of(const std::vector<Place>& places) {
 /// For two places between the same two assets.
 bool share_a_cause(const Place& a, const Place& b) {
   const auto [less_m2, more_m2] = std::minmax(a.defect.measured, b.defect.measured);
-  if (a.defect.severity != b.defect.severity || more_m2 > like_ratio * less_m2 ||
+  if (a.defect.severity != b.defect.severity ||
       (a.materials.first == nullptr) != (b.materials.first == nullptr))
     return false;
+  // Slight patches between two materials are alike at any length, as along a seam.
+  if (a.defect.severity == Severity::warning && a.materials.first != nullptr &&
+      a.materials == b.materials)
+    return true;
+  if (more_m2 > like_ratio * less_m2) return false;
   if (std::minmax(a.parts.first, a.parts.second) != std::minmax(b.parts.first, b.parts.second))
     return true;
   // A part may be a whole level, so in one pair only a run, or the very same overlap, is one cause.
@@ -211,7 +250,8 @@ Outcome run(const Survey& survey, const Settings& settings) {
     const auto original = [&](const Part* part) {
       return originals.contains(part) ? originals.at(part) : part;
     };
-    if (first != second && original(first) == original(second)) flickering.insert(original(first));
+    if (first != second && original(first) == original(second) && !is_of_blends(overlap))
+      flickering.insert(original(first));
     return originals.contains(first) || originals.contains(second);
   });
 
@@ -242,6 +282,9 @@ Check z_fighting_check() {
           "texel, gloss or shader. Faces that only share an edge, the underside of a crate, an "
           "overlap buried in a wall, a pane that fits its frame and a decal 0.4 mm proud all "
           "pass.\n\n"
+          "It is only a warning if it is narrower than 1 cm, or than a pixel from the nearest eye, "
+          "or if it is narrower than 10 cm and its colours are within 16 steps of 255, or if both "
+          "faces are blended.\n\n"
           "Overlaps of a like size are one finding if they are between copies of the same two "
           "meshes, or run along one pair of parts. It shows the largest, and counts its `places`: "
           "against a baseline, one more place makes it new.\n\n"

@@ -1,6 +1,7 @@
 #include "checks/z_fighting_overlaps.hpp"
 
 #include <glm/gtc/color_space.hpp>
+#include <utility>
 
 #include "harness/level/cover.hpp"
 
@@ -31,19 +32,20 @@ bool differ_throughout(const Material& a, const Material& b) {
          std::abs(a.roughness - b.roughness) > same_gloss;
 }
 
-bool look_different(const Face& a, const Face& b, const Vec3& point) {
+/// How unlike they look at a point: the most that a channel differs, from 0 to 1.
+double contrast_at(const Face& a, const Face& b, const Vec3& point) {
   const auto first = colour_at(a, point);
   const auto second = colour_at(b, point);
-  if (!first || !second) return false;
+  if (!first || !second) return 0;
   const Vec3 change = glm::abs(*first - *second);
-  return differ_throughout(*a.material, *b.material) ||
-         std::max({change.x, change.y, change.z}) > one_shade;
+  return differ_throughout(*a.material, *b.material) ? 1 : std::max({change.x, change.y, change.z});
 }
 
 /// Such a face is drawn last and leaves the depth buffer alone.
 bool is_blended(const Face& face) {
   return face.material->alpha == Alpha::blended &&
-         cover_of(*face.material, face.part->mesh, face.index) == Cover::clear;
+         (face.part->role == Role::lettering ||
+          cover_of(*face.material, face.part->mesh, face.index) == Cover::clear);
 }
 
 /// Whether `eye` sees `point` only by looking into a solid: through the back of a face that is
@@ -76,9 +78,10 @@ std::optional<Vec3> eye_on(const Survey& survey, const Vec3& point, const Vec3& 
 }
 
 struct Sighting {
-  double share;  ///< Of the overlap, that some eye sees.
-  Vec3 middle;   ///< Of that.
-  Vec3 eye;      ///< The nearest that sees the faces differ.
+  double share;     ///< Of the overlap, that some eye sees.
+  Vec3 middle;      ///< Of that.
+  Vec3 eye;         ///< The nearest that sees the faces differ.
+  double contrast;  ///< The mean, over what is seen.
 };
 
 /// Judged at a few points.
@@ -92,20 +95,21 @@ std::optional<Sighting> sighting_of(const Survey& survey, const Polygon& shared,
     if (piece.area() > 1e-8)
       for_each_sample(piece, spacing_m, [&](const Vec3& point) { points.push_back(point); });
   }
-  const auto differ_at = [&](const Vec3& point) {
-    return look_different(*faces[0], *faces[1], point);
-  };
   // Two patterns may happen to agree at one point, so it is tried with some round it.
-  const auto differ_near = [&](const Vec3& point) {
-    return differ_at(point) || std::ranges::any_of(shared, [&](const Vec3& towards) {
-             return differ_at(glm::mix(point, towards, 0.7));
-           });
+  const auto contrast_near = [&](const Vec3& point) {
+    double most = contrast_at(*faces[0], *faces[1], point);
+    for (const Vec3& towards : shared)
+      most = std::max(most, contrast_at(*faces[0], *faces[1], glm::mix(point, towards, 0.7)));
+    return most;
   };
-  if (std::ranges::none_of(points, differ_near)) return std::nullopt;
+  if (std::ranges::none_of(points,
+                           [&](const Vec3& point) { return contrast_near(point) > one_shade; }))
+    return std::nullopt;
   std::optional<Vec3> nearest;
   double nearest_m = infinity;
   size_t seen = 0;
   Vec3 sum{0};
+  double contrasts = 0;
   for (const Vec3& point : points) {
     auto eye = eye_on(survey, point, normal, faces);
     if (!eye && faces[0]->two_sided && faces[1]->two_sided)
@@ -113,14 +117,17 @@ std::optional<Sighting> sighting_of(const Survey& survey, const Polygon& shared,
     if (!eye) continue;
     ++seen;
     sum += point;
-    if (glm::distance(*eye, point) >= nearest_m || !differ_near(point)) continue;
+    const double contrast = contrast_near(point);
+    contrasts += contrast;
+    if (glm::distance(*eye, point) >= nearest_m || contrast <= one_shade) continue;
     nearest = eye;
     nearest_m = glm::distance(*eye, point);
   }
   if (!nearest) return std::nullopt;
   const auto count = static_cast<double>(seen);
   return Sighting{count / static_cast<double>(points.size()),
-                  seen == points.size() ? shared.centre() : sum / count, *nearest};
+                  seen == points.size() ? shared.centre() : sum / count, *nearest,
+                  contrasts / count};
 }
 
 /// Whether `other` is wholly outside an edge of `triangle`, as nearly all its neighbours are.
@@ -133,6 +140,21 @@ bool is_beside(const Triangle& triangle, const Triangle& other, const Vec3& norm
     if (std::ranges::all_of(other.corners, is_out)) return true;
   }
   return false;
+}
+
+/// Between the nearest two parallel lines that hold it.
+double width_of(const Polygon& polygon, const Vec3& normal) {
+  double least_m = infinity;
+  Vec3 last = *(polygon.end() - 1);
+  for (const Vec3& corner : polygon) {
+    const Vec3 across = glm::cross(normal, corner - std::exchange(last, corner));
+    if (glm::length(across) < 1e-9) continue;
+    double most = 0;
+    for (const Vec3& point : polygon)
+      most = std::max(most, std::abs(glm::dot(point - corner, across)));
+    least_m = std::min(least_m, most / glm::length(across));
+  }
+  return least_m;
 }
 
 void add_overlaps(const Survey& survey, const Face& face, double apart_m,
@@ -175,6 +197,8 @@ void add_overlaps(const Survey& survey, const Face& face, double apart_m,
                    {face.part, other->part},
                    std::minmax(face.material, other->material),
                    shared.area() * seen->share,
+                   width_of(shared, normal),
+                   seen->contrast,
                    bounds,
                    seen->eye});
   }

@@ -11,6 +11,8 @@ struct Overlap {
   std::pair<const Part*, const Part*> parts;
   std::pair<const Material*, const Material*> materials;  ///< In the level's order.
   double area_m2;                                         ///< Of what can be seen.
+  double width_m;
+  double contrast;  ///< From 0 for the same colour to 1 for black on white.
   Box bounds;
   Vec3 eye;
 };

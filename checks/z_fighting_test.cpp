@@ -63,6 +63,47 @@ TEST(ZFighting, OnlyAColourThatCanBeToldApartFlickers) {
   EXPECT_EQ(with(cut_out), 0U);
 }
 
+TEST(ZFighting, AHairlineOrASmallFaintPatchIsOnlyAWarning) {
+  const auto strip = [](double width_m, double shade) {
+    Level level = box_room();
+    level.materials[red] = level.materials[grey];
+    level.materials[red].colour *= shade;
+    add_quad(level, "strip", {{0, 0, width_m}, {1, 0, width_m}, {1, 0, 0}, {0, 0, 0}}, red);
+    return only_finding("z-fighting", level);
+  };
+  EXPECT_EQ(strip(0.009, 0.2).severity, Severity::warning);
+  EXPECT_TRUE(says(strip(0.009, 0.2).message, "in a line 9 mm wide"));
+  EXPECT_EQ(strip(0.011, 0.2).severity, Severity::error);
+  EXPECT_EQ(strip(0.09, 0.9).severity, Severity::warning);
+  EXPECT_EQ(strip(0.11, 0.9).severity, Severity::error);
+}
+
+TEST(ZFighting, AWidePatchOfNarrowTrianglesIsAnError) {
+  Level level = with_mat(0, 0, red);
+  Mesh& mat = part_named(level, "mat").mesh = {};
+  for (int i = 0; i < 20; ++i) {
+    const double z = 0.008 * i;
+    add_face(mat, {{0, 0, z + 0.008}, {1, 0, z + 0.008}, {1, 0, z}, {0, 0, z}}, red);
+  }
+  EXPECT_EQ(only_finding("z-fighting", level).severity, Severity::error);
+}
+
+TEST(ZFighting, HairlinesAlongASeamAreOneWarningThatHidesNoError) {
+  Level level = empty_level();
+  level.parts = room_parts({{-10, 0, -2}, {10, 3, 2}});
+  const auto lay = [&](double x, double length_m, double width_m) {
+    add_face(part_named(level, "floor").mesh,
+             {{x, 0, width_m}, {x + length_m, 0, width_m}, {x + length_m, 0, 0}, {x, 0, 0}}, red);
+  };
+  lay(-9, 5, 0.004);
+  lay(8, 0.3, 0.003);
+  EXPECT_EQ(only_finding("z-fighting", level).details.at("places"), 2);
+  lay(0, 0.1, 0.1);
+  const auto findings = run_check("z-fighting", level).findings;
+  EXPECT_EQ(findings.size(), 2U);
+  EXPECT_EQ(std::ranges::count(findings, Severity::error, &Finding::severity), 1);
+}
+
 TEST(ZFighting, APaneThatFitsItsFramePassesButGlassLaidOnTheFloorDoesNot) {
   Level level = box_room();
   level.materials[glass].double_sided = true;
@@ -72,6 +113,20 @@ TEST(ZFighting, APaneThatFitsItsFramePassesButGlassLaidOnTheFloorDoesNot) {
   EXPECT_EQ(against("z-fighting", level), "");
   add_quad(level, "puddle", {{0, 0, -1}, {1, 0, -1}, {1, 0, 0}, {0, 0, 0}}, glass);
   EXPECT_EQ(only_finding("z-fighting", level).parts[0], "puddle");
+}
+
+TEST(ZFighting, BlendedGlyphsMayOverlapAndOtherBlendedFacesWarn) {
+  Level level = box_room();
+  level.materials.push_back({.name = "blue", .colour = {0, 0, 1}});
+  Part& label = add_quad(level, "label", {{0, 1, 1}, {1, 1, 1}, {1, 1, 0}, {0, 1, 0}}, red);
+  add_face(label.mesh, {{0.5, 1, 1}, {1.5, 1, 1}, {1.5, 1, 0}, {0.5, 1, 0}},
+           level.materials.size() - 1);
+  label.role = Role::lettering;
+  EXPECT_NEAR(only_finding("z-fighting", level).measured, 0.5, 1e-4);
+  level.materials[red].alpha = level.materials.back().alpha = Alpha::blended;
+  EXPECT_EQ(against("z-fighting", level), "");
+  label.role = Role::structure;
+  EXPECT_EQ(only_finding("z-fighting", level).severity, Severity::warning);
 }
 
 TEST(ZFighting, TheFootOfABlockThatIsInsideOutIsNotItsFault) {
