@@ -267,6 +267,30 @@ TEST(Map, ToolsLiquidsAndIllusionsHideNothing) {
   EXPECT_EQ(complaints(run_all(level_of(map_of(room, entity("func_illusionary", curtain))))), "");
 }
 
+TEST(Map, ALiquidHidesWhatIsBehindItUnlessTheWorldMakesItClear) {
+  const auto with = [](const std::string& liquid, const std::string& keys) {
+    return against("sky", level_of(map_of(keys + open_room + brush(east_wall, "skip") +
+                                          brush({{252, 0, 0}, {256, 256, 128}}, liquid))));
+  };
+  EXPECT_EQ(with("*water1", ""), "");
+  EXPECT_EQ(with("*water1", R"("wateralpha" "1")"), "");
+  EXPECT_TRUE(says(with("*water1", R"("_wateralpha" ".6")"), "the void shows"));
+  EXPECT_TRUE(says(with("*lava1", R"("wateralpha" ".6")"), "the void shows"));
+  EXPECT_EQ(with("*lava1", R"("wateralpha" ".6" "lavaalpha" "1")"), "");
+}
+
+TEST(Map, AnEntityWithAlphaHidesNothing) {
+  const auto with = [](const std::string& alpha) {
+    const std::string pane = brush({{252, 0, 0}, {256, 256, 128}});
+    return against("sky",
+                   level_of(map_of(open_room + brush(east_wall, "skip"),
+                                   entity("func_wall", R"("alpha" ")" + alpha + "\"\n" + pane))));
+  };
+  EXPECT_TRUE(says(with("0.3"), "the void shows"));
+  EXPECT_EQ(with("0"), "");
+  EXPECT_EQ(with("1"), "");
+}
+
 TEST(Map, ADoorOfManyBrushesOpensAsOne) {
   const std::string leaf =
       brush({{128, 0, 0}, {136, 256, 100}}) + brush({{128, 0, 100}, {136, 256, 128}});

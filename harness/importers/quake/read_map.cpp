@@ -59,6 +59,22 @@ void apply_use(Use use, Dialect dialect, Solid& solid) {
   }
 }
 
+/// Quake's engines take an opacity of zero to be none given.
+bool is_translucent(double opacity) { return opacity > 0 && opacity < 1; }
+
+/// Quake draws liquids opaque, but later engines take `wateralpha` and its like from the world.
+bool shows_through(Contents liquid, const std::string& texture, const Entity& world) {
+  const std::string own = liquid == Contents::portal   ? "tele"
+                          : liquid == Contents::water  ? "water"
+                          : matches("*lava*", texture) ? "lava"
+                                                       : "slime";
+  for (const std::string& key : {own, "_" + own, std::string("water"), std::string("_water")}) {
+    if (const double opacity = world.number(key + "alpha"); opacity > 0)
+      return is_translucent(opacity);
+  }
+  return false;
+}
+
 class Reader {
  public:
   explicit Reader(const Path& path)
@@ -101,7 +117,8 @@ class Reader {
         "faces",
         "a compiler removes those that face the outside, or a closed space with no entity in it",
         filling.faces_removed);
-    if (filling.leaking == nullptr) return;
+    is_tight_ = filling.leaking == nullptr;
+    if (is_tight_) return;
     const Entity& entity = map_.entities[filling.leaking->entity];
     level().warnings.push_back(fmt::format(
         "a compiler would find a leak: {} the {} at line {} from the outside",
@@ -119,7 +136,11 @@ class Reader {
     const Box bounds = shape_brushes(index);
     const Use use = use_of(entity, bounds);
     taken_[index] = {use, roster_.shift_of(index, bounds)};
-    for (size_t i = first; i < solids_.size(); ++i) apply_use(use, map_.dialect, solids_[i]);
+    for (size_t i = first; i < solids_.size(); ++i) {
+      apply_use(use, map_.dialect, solids_[i]);
+      if (solids_[i].model == 0 || !is_translucent(entity.number("alpha"))) continue;
+      for (Facet& facet : solids_[i].facets) facet.look = std::min(facet.look, Look::see_through);
+    }
     for (const Patch& patch : entity.patches) add_patch(patch, index);
     auto feature = roster_.feature_of(index, bounds);
     if (entity.keys.contains("origin") && entity.brushes.empty() && entity.patches.empty())
@@ -238,7 +259,7 @@ class Reader {
         continue;
       }
       for (const Facet& facet : solid.facets) {
-        const MaterialId id = material(facet.side->texture, facet.look, is_liquid(solid.contents));
+        const MaterialId id = material(facet.side->texture, facet.look, solid.contents);
         for (const Winding& piece : facet.shown)
           add_winding(piece, id, facet.look == Look::sky ? sky : drawn);
         if (stops_player(solid.contents))
@@ -272,8 +293,7 @@ class Reader {
     if (use == Use::volume || surface.contents == Contents::nothing)
       return level().omit("patches", "a player neither sees nor feels them");
     if (use == Use::illusion) surface.contents = Contents::mist;
-    const Mesh mesh =
-        mesh_of(patch, material(patch.texture, surface.look, is_liquid(surface.contents)));
+    const Mesh mesh = mesh_of(patch, material(patch.texture, surface.look, surface.contents));
     const Role role = role_of(surface.contents, node);
     const bool is_rock = surface.look == Look::opaque && role == Role::structure;
     if (surface.look != Look::unseen)
@@ -291,9 +311,13 @@ class Reader {
                             .role = Role::start});
   }
 
-  MaterialId material(const std::string& texture, Look look, bool is_liquid) {
+  MaterialId material(const std::string& texture, Look look, Contents contents) {
     const std::string name = lower_case(texture);
-    const bool is_clear = look == Look::see_through;
+    const bool is_liquid = quake::is_liquid(contents);
+    // A player may make any liquid clear, so none is trusted to hide a leak.
+    const bool is_murky = is_liquid && is_tight_ && map_.dialect == Dialect::quake &&
+                          !shows_through(contents, name, map_.entities[0]);
+    const bool is_clear = look == Look::see_through && !is_murky;
     const bool is_sky = look == Look::sky;
     const auto [known, is_new] =
         materials_.emplace(std::tuple(name, is_clear, is_sky, is_liquid), level().materials.size());
@@ -317,6 +341,7 @@ class Reader {
   std::map<std::tuple<std::string, bool, bool, bool>, MaterialId> materials_;
   std::optional<std::pair<size_t, Vec3>> start_;  ///< An entity, and where its feet are.
   size_t triangles_ = 0;
+  bool is_tight_ = false;  ///< It is compiled, and does not leak.
   std::vector<Occupant> occupants_;
   SceneGraph graph_;
 };
