@@ -55,11 +55,13 @@ func lettering(label: Label3D) -> Dictionary:
 	if count == 0:
 		return {}
 	var atlases: Array[Image] = _atlases(label)
-	var is_outlined: bool = label.outline_size > 0 and label.outline_modulate.a > 0
+	var last: Array = RenderingServer.mesh_surface_get_arrays(label.get_base(), count - 1)
 	var surfaces: Array = []
 	var materials: Array = []
-	for surface: int in range(count >> 1 if is_outlined else 0, count):
+	for surface: int in count:
 		var arrays: Array = RenderingServer.mesh_surface_get_arrays(label.get_base(), surface)
+		if _layer_of(arrays) != _layer_of(last):
+			continue
 		surfaces.append(_surface(arrays, Mesh.PRIMITIVE_TRIANGLES))
 		var look: Dictionary = _flat_look(label, label.modulate)
 		if atlases.size() == 1:
@@ -152,6 +154,11 @@ func _flat_look(node: GeometryInstance3D, tint: Color) -> Dictionary:
 		"shading_mode": 1 if node.get(&"shaded") else 0,
 		"billboard_mode": node.get(&"billboard"),
 	}
+
+
+## A label has a surface for each page of its font, and its outlines may need more pages than it does.
+func _layer_of(arrays: Array) -> Array:
+	return [arrays[Mesh.ARRAY_VERTEX][0].z, arrays[Mesh.ARRAY_COLOR][0]]
 
 
 func _atlases(label: Label3D) -> Array[Image]:

@@ -88,7 +88,9 @@ func _add_geometry(node: GeometryInstance3D, entry: Dictionary) -> void:
 		entry["distant"] = true
 	if node.material_overlay != null:
 		entry["overlaid"] = true
-	if node is MeshInstance3D:
+	if _rides_a_camera(node):
+		entry["untaken"] = "a camera carries it"
+	elif node is MeshInstance3D:
 		var instance: MeshInstance3D = node
 		entry.merge(_assets.drawing(instance.mesh, node))
 		if instance.skin != null:
@@ -103,6 +105,12 @@ func _add_geometry(node: GeometryInstance3D, entry: Dictionary) -> void:
 		entry.merge(_assets.sprite(node as Sprite3D))
 	else:
 		entry["untaken"] = "it has no lasting triangles"
+
+
+## As a weapon does, or a quad that filters the whole screen.
+func _rides_a_camera(node: Node3D) -> bool:
+	var parent: Node3D = node.get_parent_node_3d()
+	return parent != null and (parent is Camera3D or _rides_a_camera(parent))
 
 
 func _add_copies(node: MultiMeshInstance3D, entry: Dictionary) -> void:

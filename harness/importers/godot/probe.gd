@@ -46,6 +46,11 @@ func _is_shown(node: Node3D) -> bool:
 		var geometry: GeometryInstance3D = node
 		if geometry.visibility_range_begin > 0 or geometry.cast_shadow == 3:
 			return false
+		var above: Node3D = node.get_parent_node_3d()
+		while above != null:
+			if above is Camera3D:
+				return false
+			above = above.get_parent_node_3d()
 	return node.is_visible_in_tree() and node.get_world_3d() == tree.root.world_3d
 
 

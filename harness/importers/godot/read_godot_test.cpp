@@ -31,6 +31,33 @@ const Material& material_of(Level& level, const std::string& part) {
   return level.materials[part_named(level, part).mesh.materials[0]];
 }
 
+TEST_F(GodotScene, ALabelIsItsGlyphsHoweverManyPagesItsOutlinesFill) {
+  Level level = import_level(scripted(R"(
+func _ready():
+	box("Ground", Vector3(0, -0.5, 0), Vector3(40, 1, 40))
+	for outline in [0, 4, 40]:
+		var label = put(Label3D.new(), "Outline%d" % outline, Vector3(0, 1, outline))
+		label.text = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+		label.outline_size = outline
+		label.alpha_cut = Label3D.ALPHA_CUT_DISCARD
+)"));
+  for (const char* name : {"Outline0", "Outline4", "Outline40"})
+    EXPECT_EQ(part_named(level, name).mesh.size(), 2 * 52U) << name;
+}
+
+TEST_F(GodotScene, WhatACameraCarriesIsNoPartOfTheLevel) {
+  const Level level = import_level(scripted(R"(
+func _ready():
+	box("Ground", Vector3(0, -0.5, 0), Vector3(40, 1, 40))
+	var hand = put(Node3D.new(), "Hand", Vector3.FORWARD, put(Camera3D.new(), "Eye", Vector3.UP))
+	box("Gun", Vector3.ZERO, Vector3.ONE / 4, hand)
+	box("Dropped", Vector3.ZERO, Vector3.ONE / 4, hand).top_level = true
+)"));
+  EXPECT_FALSE(has_part(level, "Gun"));
+  EXPECT_TRUE(has_part(level, "Dropped"));
+  EXPECT_TRUE(says(omissions_of(level), "a camera carries it: /Level/Eye/Hand/Gun"));
+}
+
 TEST_F(GodotScene, HasItsGridMapCsgCopiesAndLabel) {
   const Path scene = scripted(one_of_each);
   Level level = import_level(scene);
