@@ -38,6 +38,13 @@ bool is_of_blends(const Overlap& overlap) {
          overlap.materials.second->alpha == Alpha::blended;
 }
 
+/// A shader need not lay its texture by the mesh's coordinates, and many lay it by the world's.
+bool is_of_one_shader(const Overlap& overlap) {
+  const auto& [first, second] = overlap.materials;
+  return first->shader && first->shader == second->shader && first->texture &&
+         first->texture == second->texture && first->colour == second->colour;
+}
+
 /// Drawn parts with the very same triangles, in the level's order.
 std::vector<std::vector<const Part*>> twins_of(const Survey& survey) {
   const auto& all = survey.level().parts;
@@ -81,6 +88,7 @@ Place placed_twice(std::vector<const Part*> parts, bool flickers) {
 /// How a patch shows, unless a player is sure to notice it.
 std::optional<std::string> slight_look(const std::vector<Overlap>& patch, const Defect& whole) {
   if (std::ranges::all_of(patch, is_of_blends)) return "if blended faces write their depth";
+  if (std::ranges::all_of(patch, is_of_one_shader)) return "if their shader draws them unlike";
   // In a fine mesh, each overlap is narrow however wide the patch is.
   double width_m = whole.measured / glm::length(whole.bounds.size());
   double contrast = 0;
@@ -284,7 +292,7 @@ Check z_fighting_check() {
           "pass.\n\n"
           "It is only a warning if it is narrower than 1 cm, or than a pixel from the nearest eye, "
           "or if it is narrower than 10 cm and its colours are within 16 steps of 255, or if both "
-          "faces are blended.\n\n"
+          "faces are blended or have one shader and texture.\n\n"
           "Overlaps of a like size are one finding if they are between copies of the same two "
           "meshes, or run along one pair of parts. It shows the largest, and counts its `places`: "
           "against a baseline, one more place makes it new.\n\n"

@@ -129,6 +129,18 @@ TEST(ZFighting, BlendedGlyphsMayOverlapAndOtherBlendedFacesWarn) {
   EXPECT_EQ(only_finding("z-fighting", level).severity, Severity::warning);
 }
 
+TEST(ZFighting, OneShaderMayDrawBothFacesAlikeWhateverTheirCoordinates) {
+  Level level = with_mat(0, 0, grey);
+  Image stripes(2, 1, {255, 255, 255, 255});
+  stripes.pixels[0] = {0, 0, 0, 255};
+  level.materials[grey].texture = std::make_shared<Texture>(1, [stripes] { return stripes; });
+  for (Part& part : level.parts)
+    part.mesh.uvs.assign(part.mesh.positions.size(), glm::vec2(part.name == "mat" ? 0.25F : 0.75F));
+  EXPECT_EQ(only_finding("z-fighting", level).severity, Severity::error);
+  level.materials[grey].shader = {.code = "void surface(inout Surface s) {}"};
+  EXPECT_EQ(only_finding("z-fighting", level).severity, Severity::warning);
+}
+
 TEST(ZFighting, TheFootOfABlockThatIsInsideOutIsNotItsFault) {
   Level level = box_room();
   add_box(level, "pier", {{-1, 0, 1}, {1, 3, 1.2}}, Role::structure).mesh.flip();

@@ -8,6 +8,7 @@
 #include "harness/core/text.hpp"
 #include "harness/importers/hull.hpp"
 #include "harness/importers/round_shapes.hpp"
+#include "harness/importers/scene_graph.hpp"
 #include "harness/shader/load.hpp"
 
 namespace snag::godot {
@@ -50,20 +51,25 @@ void add_triangles(Mesh& mesh, std::vector<double> indices, bool is_strip, Mater
   mesh.materials.assign(mesh.size(), material);
 }
 
+/// Where a triplanar material has its texture at a vertex, once that is placed by `matrix`.
+glm::vec2 triplanar_uv(const Mesh& mesh, size_t vertex, const Variant& look, const Mat4& matrix) {
+  const Vec3 p =
+      transformed(matrix, Vec3(mesh.positions[vertex])) * look["uv1_scale"].vec3(Vec3(1)) +
+      look["uv1_offset"].vec3();
+  const Vec3 n = glm::abs(
+      Vec3(matrix * glm::dvec4(mesh.normals.empty() ? up : Vec3(mesh.normals[vertex]), 0)));
+  return n.y >= std::max(n.x, n.z) ? Vec2(p.x, p.z) : Vec2(n.x > n.z ? p.z : p.x, -p.y);
+}
+
 void lay_texture(Mesh& mesh, const Variant& look) {
-  const glm::vec3 scale = look["uv1_scale"].vec3(Vec3(1));
-  const glm::vec3 offset = look["uv1_offset"].vec3();
-  if (!look["uv1_triplanar"].is_true()) {
-    for (glm::vec2& uv : mesh.uvs) uv = uv * glm::vec2(scale) + glm::vec2(offset);
+  if (look["uv1_triplanar"].is_true()) {
+    mesh.uvs.resize(mesh.positions.size());
+    for (size_t i = 0; i < mesh.uvs.size(); ++i) mesh.uvs[i] = triplanar_uv(mesh, i, look, Mat4(1));
     return;
   }
-  mesh.uvs.resize(mesh.positions.size());
-  for (size_t i = 0; i < mesh.uvs.size(); ++i) {
-    const glm::vec3 p = mesh.positions[i] * scale + offset;
-    const glm::vec3 n = mesh.normals.empty() ? glm::vec3(up) : glm::abs(mesh.normals[i]);
-    mesh.uvs[i] =
-        n.y >= std::max(n.x, n.z) ? glm::vec2(p.x, p.z) : glm::vec2(n.x > n.z ? p.z : p.x, -p.y);
-  }
+  const glm::vec2 scale = look["uv1_scale"].vec3(Vec3(1));
+  const glm::vec2 offset = look["uv1_offset"].vec3();
+  for (glm::vec2& uv : mesh.uvs) uv = uv * scale + offset;
 }
 
 Mesh surface_of(const Variant& surface, const Variant& look, MaterialId material) {
@@ -157,6 +163,24 @@ SharedMesh Assets::drawing(const Variant& drawer) {
   return made->second;
 }
 
+SharedMesh Assets::as_placed(const SharedMesh& mesh, const Mat4& file_from_mesh) {
+  const auto is_laid = [&](MaterialId id) { return laid_in_the_world_.contains(id); };
+  // A level with more is refused.
+  if (laid_in_the_world_.empty() || triangles_copied_ > most_triangles ||
+      std::ranges::none_of(mesh->materials, is_laid))
+    return mesh;
+  triangles_copied_ += mesh->size();
+  auto copy = std::make_shared<Mesh>(*mesh);
+  for (size_t i = 0; i < mesh->size(); ++i) {
+    const auto look = laid_in_the_world_.find(mesh->materials[i]);
+    for (int corner = 0; corner < 3 && look != laid_in_the_world_.end(); ++corner) {
+      const size_t vertex = mesh->triangles[i][corner];
+      copy->uvs[vertex] = triplanar_uv(*mesh, vertex, *look->second, file_from_mesh);
+    }
+  }
+  return copy;
+}
+
 SharedMesh Assets::shape(size_t number, const Mat4& file_from_shape, double reach_m) {
   const Variant& from = scene_["shapes"].items.at(number);
   const double scale = std::max(glm::length(file_from_shape[0]), glm::length(file_from_shape[2]));
@@ -200,6 +224,9 @@ MaterialId Assets::material(size_t number) {
   if (from["texture_repeat"].number(1) == 0) material.wrap_u = material.wrap_v = Wrap::clamp;
   if (from.has("texture"))
     material.texture = texture(from["texture"].index(), material.lost_texture);
+  if (from.has("texture") && from["uv1_triplanar"].is_true() &&
+      from["uv1_world_triplanar"].is_true())
+    laid_in_the_world_[made->second] = &from;
   if (from.has("shader")) add_shader(from, material);
   // Whatever adds to what is behind it, or bends it, shows it.
   const bool shows_behind = from["blend_mode"].is_true() || from["refraction_enabled"].is_true();

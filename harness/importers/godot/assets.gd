@@ -15,6 +15,7 @@ const LOOK: Array[String] = [
 	"uv1_scale",
 	"uv1_offset",
 	"uv1_triplanar",
+	"uv1_world_triplanar",
 ]
 const MEASURES: Array[String] = [
 	"size", "radius", "height", "points", "data", "plane", "map_width", "map_depth", "map_data"

@@ -15,6 +15,8 @@ class Assets {
 
   /// What a node or a GridMap's item draws; null if that is no triangles.
   [[nodiscard]] SharedMesh drawing(const Variant& drawer);
+  /// One of those or, if a texture on it is laid by the world's axes, a copy with that laid anew.
+  [[nodiscard]] SharedMesh as_placed(const SharedMesh& mesh, const Mat4& file_from_mesh);
   /// Null if it has no triangles. A plane is cut off `reach_m` from its origin, and a round
   /// shape has facets enough for its size once it is placed.
   [[nodiscard]] SharedMesh shape(size_t number, const Mat4& file_from_shape, double reach_m);
@@ -34,6 +36,8 @@ class Assets {
   std::map<std::pair<size_t, int>, SharedMesh> shapes_;  ///< By the shape, and its facets.
   std::map<size_t, MaterialId> materials_;
   std::map<size_t, SharedTexture> textures_;
+  std::map<MaterialId, const Variant*> laid_in_the_world_;
+  size_t triangles_copied_ = 0;
   std::optional<MaterialId> plain_;
 };
 

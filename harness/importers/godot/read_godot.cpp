@@ -65,6 +65,12 @@ class Grapher {
       add_feature(i);
     }
     if (player_) add_player(*player_);
+    for (SceneNode& node : graph_.nodes) {
+      if (node.mesh && node.instances.size() <= 1)
+        node.mesh = assets_.as_placed(
+            node.mesh,
+            node.file_from_node * (node.instances.empty() ? Mat4(1) : node.instances[0]));
+    }
     for (const auto& [cause, paths] : left_out_)
       graph_.level.omit(cause.first, fmt::format("{}: {}", cause.second, listed(paths, "and", 4)),
                         paths.size());

@@ -45,6 +45,24 @@ func _ready():
     EXPECT_EQ(part_named(level, name).mesh.size(), 2 * 52U) << name;
 }
 
+TEST_F(GodotScene, SlabsThatOverlapDoNotFlickerIfTheirTextureIsLaidInTheWorld) {
+  const auto flicker_with = [&](const std::string& in_world) {
+    return against("z-fighting", import_level(scripted("const IN_WORLD = " + in_world + R"(
+func _ready():
+	var image := Image.create(2, 1, false, Image.FORMAT_RGB8)
+	image.set_pixel(0, 0, Color.WHITE)
+	var stripes := StandardMaterial3D.new()
+	stripes.albedo_texture = ImageTexture.create_from_image(image)
+	stripes.uv1_triplanar = true
+	stripes.uv1_world_triplanar = IN_WORLD
+	box("West", Vector3(0, -0.5, 0), Vector3(8, 1, 8)).material_override = stripes
+	box("East", Vector3(5.5, -0.5, 0.3), Vector3(8, 1, 6)).material_override = stripes
+)")));
+  };
+  EXPECT_TRUE(says(flicker_with("false"), "will flicker"));
+  EXPECT_EQ(flicker_with("true"), "");
+}
+
 TEST_F(GodotScene, WhatACameraCarriesIsNoPartOfTheLevel) {
   const Level level = import_level(scripted(R"(
 func _ready():
