@@ -19,6 +19,10 @@ bool hides(const Solid& other, const Solid& solid, const Facet& facet) {
     return std::tuple(rival->look, solid.contents, &other) >
            std::tuple(facet.look, other.contents, &solid);
   }
+  // A liquid is drawn from inside too, but there is only ever one face between two brushes.
+  const auto lid = std::ranges::find(other.facets, -facet.plane, &Facet::plane);
+  if (is_liquid(solid.contents) && lid != other.facets.end() && lid->look == Look::opaque)
+    return true;
   return other.contents == Contents::solid ||
          (is_liquid(other.contents) && is_liquid(solid.contents));
 }

@@ -279,6 +279,14 @@ TEST(Map, ALiquidHidesWhatIsBehindItUnlessTheWorldMakesItClear) {
   EXPECT_EQ(with("*lava1", R"("wateralpha" ".6" "lavaalpha" "1")"), "");
 }
 
+TEST(Map, ASheetOnALiquidTakesThePlaceOfItsSurface) {
+  const Level level = level_of(
+      map_of(room + brush({{96, 96, 0}, {256, 256, 16}}, "*water1"),
+             entity("func_detail_illusionary", brush({{128, 128, 16}, {192, 192, 18}}, "foam"))));
+  EXPECT_NEAR(area_of(level, Role::water), 160 * 160 + 2 * 160 * 16 + 64 * 64 + 4 * 64 * 2, 0.01);
+  EXPECT_EQ(complaints(run_all(level)), "");
+}
+
 TEST(Map, AnEntityWithAlphaHidesNothing) {
   const auto with = [](const std::string& alpha) {
     const std::string pane = brush({{252, 0, 0}, {256, 256, 128}});
