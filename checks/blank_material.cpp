@@ -119,6 +119,7 @@ Outcome run(const Survey& survey, const Settings& /*settings*/) {
           {&part});
   }
   // An export that has lost its texture coordinates is one fault, however many materials show it.
+  // It may be meant, as engines can project textures on to a level, which no file format records.
   const auto is_unbound = [&](const auto& entry) {
     return entry.first.second && level.materials[entry.first.first].texture;
   };
@@ -129,6 +130,7 @@ Outcome run(const Survey& survey, const Settings& /*settings*/) {
             "{} materials have textures that are never bound, as {} have no texture coordinates",
             count, part_list(parts)),
         parts);
+    outcome.defects.back().severity = Severity::warning;
     outcome.defects.back().details["places"] = static_cast<double>(count);
   }
   for (const auto& [key, parts] : blank)
@@ -142,17 +144,19 @@ Outcome run(const Survey& survey, const Settings& /*settings*/) {
 }  // namespace
 
 Check blank_material_check() {
-  return {.id = "blank-material",
-          .summary = "Everything that is drawn shows",
-          .explanation =
-              "Finds parts that are drawn but change no pixel: a wholly transparent material, a "
-              "shader that discards everything, or lettering, a label or a sign that is buried in "
-              "what it is on. Also finds textures that are declared and never bound: on a mesh "
-              "with no texture coordinates, or as a sampler in a GLSL surface shader. A Godot "
-              "shader's samplers are bound by the engine, so pass.",
-          .sample_noun = "surface",
-          .yields_to = {"label-fit", "sign-placement"},
-          .run = run};
+  return {
+      .id = "blank-material",
+      .summary = "Everything that is drawn shows",
+      .explanation =
+          "Finds parts that are drawn but change no pixel: a wholly transparent material, a "
+          "shader that discards everything, or lettering, a label or a sign that is buried in "
+          "what it is on. Also finds textures that are declared and never bound: on a mesh "
+          "with no texture coordinates, or as a sampler in a GLSL surface shader. Three or more "
+          "materials with no coordinates are one warning, as the engine may project them. A Godot "
+          "shader's samplers are bound by the engine, so pass.",
+      .sample_noun = "surface",
+      .yields_to = {"label-fit", "sign-placement"},
+      .run = run};
 }
 
 }  // namespace snag

@@ -27,6 +27,19 @@ TEST(BlankMaterial, WhatCannotShowFailsAndGlassDoesNot) {
       says(with(shader("uniform sampler2D rust; void surface(inout Surface s) {}")), "'rust'"));
 }
 
+TEST(BlankMaterial, TexturesThatTheEngineMayProjectAreOneWarning) {
+  Level level = box_room();
+  for (Part& part : level.parts) {
+    level.materials.push_back(
+        {.texture = std::make_shared<Texture>(0, [] { return Image(2, 2); })});
+    part.mesh.materials.assign(part.mesh.size(), level.materials.size() - 1);
+    part.mesh.uvs.clear();
+  }
+  const Finding finding = only_finding("blank-material", level);
+  EXPECT_EQ(finding.severity, Severity::warning);
+  EXPECT_EQ(finding.details.at("places"), 6);
+}
+
 TEST(BlankMaterial, LetteringBuriedInItsHostFails) {
   Level level = box_room();
   add_box(level, "flap", box_around(up, 0.3));

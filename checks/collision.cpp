@@ -103,8 +103,19 @@ double length_of(const std::vector<Station>& stretch) {
   return static_cast<double>(best) * station_m;
 }
 
-void add_wall_defects(const std::vector<Station>& stations, const char* wording, double least_m,
-                      double tolerance_m, Outcome& outcome) {
+/// Whether a tree or a rock stands behind a station, inside the collider that it is on. No simple
+/// shape fits those, and builders choose one that is too wide over one that lets a camera in.
+bool stands_in_for_nature(const Survey& survey, const Station& station) {
+  constexpr double arm_m = 1;
+  if (station.part->role != Role::collision) return false;
+  const auto hit = survey.drawn().first_hit({station.position + up * 0.5, -station.normal, arm_m});
+  return hit && hit->face->part->role == Role::prop &&
+         station.part->mesh.bounds().contains(hit->position) &&
+         Shape(hit->face->part->mesh).is_natural();
+}
+
+void add_wall_defects(const Survey& survey, const std::vector<Station>& stations,
+                      const char* wording, double least_m, double tolerance_m, Outcome& outcome) {
   const auto joined = [](const Station& a, const Station& b) {
     return a.part == b.part || glm::distance(a.position, b.position) < 0.35;
   };
@@ -119,7 +130,10 @@ void add_wall_defects(const std::vector<Station>& stations, const char* wording,
                   .bounds = bounds_of(stretch),
                   .eye = middle.position + middle.normal * 0.5 + up * 1.6};
     for (const Station& station : stretch) add_once(defect.parts, station.part);
-    if (std::ranges::all_of(defect.parts, [](const Part* part) { return is_guessed_prop(*part); }))
+    if (std::ranges::all_of(defect.parts,
+                            [](const Part* part) { return is_guessed_prop(*part); }) ||
+        std::ranges::all_of(
+            stretch, [&](const Station& station) { return stands_in_for_nature(survey, station); }))
       defect.severity = Severity::warning;
     defect.message =
         fmt::format(fmt::runtime(wording), part_list(defect.parts), length_text(length_m));
@@ -260,7 +274,8 @@ Outcome run(const Survey& survey, const Settings& settings) {
   std::atomic<uint64_t> samples = 0;
   const double tolerance_m = settings.number("wall_tolerance");
   const auto is_not_door = [](const Face& face) { return face.part->kind != "door"; };
-  add_wall_defects(unmatched_stations(survey, survey.bare_rock(), is_not_door, survey.drawn(),
+  add_wall_defects(survey,
+                   unmatched_stations(survey, survey.bare_rock(), is_not_door, survey.drawn(),
                                       tolerance_m, samples),
                    "{} makes an invisible wall {} long; trim it, or give it the role 'blocker'", 0,
                    tolerance_m, outcome);
@@ -276,7 +291,8 @@ Outcome run(const Survey& survey, const Settings& settings) {
              cover_of(*face.material, face.part->mesh, face.index) == Cover::opaque &&
              !survey.is_twinned(face);
     };
-    add_wall_defects(unmatched_stations(survey, survey.drawn(), is_wall, survey.collision(),
+    add_wall_defects(survey,
+                     unmatched_stations(survey, survey.drawn(), is_wall, survey.collision(),
                                         tolerance_m, samples),
                      "the player passes through {} for {}: it is drawn but has no collision",
                      1.5 * survey.level().player.radius_m, tolerance_m, outcome);
@@ -302,7 +318,8 @@ Check collision_check() {
               "collide at another height than they are drawn.\n\n"
               "A ramp laid over stairs, a box round a table, a slit narrower than a foot, a prop "
               "or a door with no collider, and any part with the role `blocker` all pass. A block "
-              "that is a prop only by its shape, with no collider, is a warning. The check is "
+              "that is a prop only by its shape, with no collider, is a warning, and so is a "
+              "collider that is too wide for its tree or rock. The check is "
               "skipped where a level has no collision.",
           .sample_noun = "point",
           .settings = {{"wall_tolerance",

@@ -1,3 +1,4 @@
+#include "harness/geometry/shapes.hpp"
 #include "harness/testing/test.hpp"
 
 namespace snag::fixtures {
@@ -10,6 +11,21 @@ TEST(Collision, ALongColliderIsOneInvisibleWallUnlessItIsABlocker) {
   EXPECT_NEAR(only_finding("collision", level).measured, 1.5, 0.06);
   collider.role = Role::blocker;
   EXPECT_EQ(complaints(run_all(level)), "");
+}
+
+TEST(Collision, AColliderThatIsTooWideForATreeIsAWarning) {
+  Level level = with_collision(box_room());
+  level.start = Vec3(1.5, 0, 1.5);
+  level.parts.push_back(
+      {.name = "tree",
+       .role = Role::prop,
+       .mesh = make_lathe({{0, 0}, {0.3, 0}, {0.2, 2}, {0.8, 2.1}, {0, 2.9}}, 12, red)});
+  level.parts.push_back({.name = "shape",
+                         .role = Role::collision,
+                         .mesh = make_lathe({{0, 0}, {0.8, 0}, {0.8, 2.9}, {0, 2.9}}, 12, red)});
+
+  EXPECT_EQ(only_finding("collision", level).severity, Severity::warning);
+  EXPECT_TRUE(only_finding("collision", without(level, "tree")).fails());
 }
 
 TEST(Collision, ARampOverStairsAndABoxRoundATablePass) {

@@ -40,6 +40,18 @@ std::vector<Contact> contacts_of(const Survey& survey, const Prop& prop, double 
   return contacts;
 }
 
+/// The least drop from the feet of a prop to any part but its `own`.
+Contact drop_of(const Survey& survey, const Prop& prop, const std::vector<const Part*>& own) {
+  Contact drop{.position = prop.bounds.centre()};
+  for (const Vec3& foot : feet_of(prop)) {
+    const auto under = survey.drawn().first_shown(
+        {foot, -up}, [&](const Face& face) { return std::ranges::count(own, face.part) == 0; });
+    if (under && under->distance_m < drop.gap_m)
+      drop = {under->face->part, under->distance_m, foot};
+  }
+  return drop;
+}
+
 /// The gap under a group of props or, where that is a long way, to whatever is nearest.
 Contact gap_of(const Survey& survey, const std::vector<const Prop*>& group,
                const std::vector<const Part*>& parts) {
@@ -47,13 +59,7 @@ Contact gap_of(const Survey& survey, const std::vector<const Prop*>& group,
   const auto is_other = [&](const Part* part) {
     return std::ranges::find(parts, part) == parts.end();
   };
-  Contact drop{.position = group[0]->bounds.centre()};
-  for (const Vec3& foot : feet_of(*group[0])) {
-    const auto under = survey.drawn().first_shown(
-        {foot, -up}, [&](const Face& face) { return is_other(face.part); });
-    if (under && under->distance_m < drop.gap_m)
-      drop = {under->face->part, under->distance_m, foot};
-  }
+  const Contact drop = drop_of(survey, *group[0], parts);
   Contact best = drop;
   for (const Prop* prop : group) {
     for (const Contact& contact : contacts_of(survey, *prop, near_m, 0)) {
@@ -225,7 +231,10 @@ Outcome run(const Survey& survey, const Settings& settings) {
                                    assets[asset_of(*defect.parts[0])]);
     // What physics lets fall is set a little high on purpose, so as not to start in its floor.
     constexpr double settles_m = 0.25;
-    if (!severity || (defect.parts[0]->loose && defect.measured > 0 && defect.measured < settles_m))
+    const Part* lowest = defect.parts[0];
+    const std::vector own(defect.parts.begin(), defect.parts.begin() + std::ssize(members));
+    if (!severity ||
+        (lowest->loose && drop_of(survey, props[indices[lowest]], own).gap_m < settles_m))
       continue;
     defect.severity = *severity;
     outcome.defects.push_back(std::move(defect));

@@ -24,6 +24,13 @@ TEST(Floating, ARigidBodyMayStartJustOffItsFloor) {
   }
 }
 
+TEST(Floating, ARigidBodyFallsAllTheWayHoweverNearItsNeighbourIs) {
+  Level level = box_room();
+  add_box(level, "crate", {{0, 0.8, 0}, {0.5, 1.3, 0.5}}).loose = true;
+  add_box(level, "shelf", {{0.6, 0, 0}, {1, 2, 0.5}});
+  EXPECT_EQ(only_finding("floating", level).parts[0], "crate");
+}
+
 TEST(Floating, ALowWallThatMissesItsFloorIsAnError) {
   Level level = box_room();
   add_box(level, "wall-low", {{0, 0.1, 0}, {1.5, 1.4, 0.3}}, Role::structure).basis =

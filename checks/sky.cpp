@@ -17,7 +17,16 @@ FanSpec fan_spec(const Settings& settings) {
           settings.number("slack")};
 }
 
-std::string describe(const Hole& hole) {
+std::string places_text(const Level& level, const std::vector<Vec3>& places) {
+  std::vector<std::string> texts;
+  for (const Vec3& place : places) {
+    const Vec3 point = glm::round(level.space.to_file(place) * 10.0) / 10.0 + 0.0;
+    texts.push_back(fmt::format("({}, {}, {})", point.x, point.y, point.z));
+  }
+  return fmt::format("{}", fmt::join(texts, ", "));
+}
+
+std::string describe(const Level& level, const Hole& hole) {
   using enum Hole::Kind;
   const std::string size =
       fmt::format("{} by {}", length_text(hole.width_m), length_text(hole.length_m));
@@ -32,9 +41,14 @@ std::string describe(const Hole& hole) {
                        hole.parts[0]->name,
                        hole.shows_void ? fmt::format("opens {} to the void", size)
                                        : fmt::format("leaves {} undrawn", size));
-  if (hole.places > 1)
+  if (hole.doorway && !hole.others.empty())
+    return fmt::format(
+        "the void shows through a doorway of {}{}, and through {} like it, at {}; close them, or "
+        "mark them as openings",
+        size, beside, hole.others.size(), places_text(level, hole.others));
+  if (!hole.others.empty())
     return fmt::format("{} shows through a gap of {}{}, and in {} like it; weld their borders",
-                       shown, size, beside, counted(hole.places - 1, "other place"));
+                       shown, size, beside, counted(hole.others.size(), "other place"));
   if (hole.kind == crack)
     return fmt::format("{} shows through a gap of {}{}; close the seam", shown, size, beside);
   if (hole.kind == glazed)
@@ -54,7 +68,7 @@ std::string describe(const Hole& hole) {
 }
 
 Defect defect_of(const Survey& survey, const Hole& hole, double least_gap_m) {
-  Defect defect{.message = describe(hole),
+  Defect defect{.message = describe(survey.level(), hole),
                 .position = hole.position,
                 .parts = hole.parts,
                 .measured = hole.width_m,
@@ -65,7 +79,7 @@ Defect defect_of(const Survey& survey, const Hole& hole, double least_gap_m) {
                             {"length", hole.length_m},
                             {"flipped", hole.kind == Hole::Kind::flipped ? 1 : 0},
                             {"floor_share", hole.floor_share}}};
-  if (hole.places > 1) defect.details["places"] = static_cast<double>(hole.places);
+  if (!hole.others.empty()) defect.details["places"] = static_cast<double>(hole.others.size() + 1);
   defect.extent = {hole.width_m, hole.length_m};
   if (hole.kind == Hole::Kind::crack) defect.zoom = {hole.sight_line.direction, hole.width_m};
   if (hole.may_be_meant ||

@@ -135,6 +135,21 @@ TEST(SkyOutdoors, AFlippedAndAShrunkenTriangleOfTheGroundAreEachOneError) {
   EXPECT_NEAR(glm::distance(position_of(errors[0]), centre), 0, 0.5);
 }
 
+TEST(SkyOutdoors, AValleyThatRunsOffTheEdgeOfTheWorldHasLostNoWall) {
+  Level level = terrain();
+  for (glm::vec3& position : level.parts[0].mesh.positions)
+    position.y = 3 - 3 * std::exp(-(position.x - 20) * (position.x - 20) / 6);
+  level.start = Vec3(20, 0, 20);
+  EXPECT_EQ(only_finding("sky", level).severity, Severity::warning);
+}
+
+TEST(SkyOutdoors, TrianglesThatAreLostCornerToCornerAreTwoHoles) {
+  Level level = terrain();
+  Mesh& mesh = level.parts[0].mesh;
+  mesh = mesh.subset([](size_t i) { return i != a_triangle && i != a_triangle + 2 * 41; });
+  EXPECT_EQ(errors_in(level).size(), 2U);
+}
+
 TEST(SkyOutdoors, IslandsPlanksAndRailsAreMeantButALostSlabIsNot) {
   Level level = empty_level();
   for (int i = 0; i < 9; ++i) {

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "harness/geometry/shapes.hpp"
 #include "harness/importers/import.hpp"
 #include "harness/testing/test.hpp"
 
@@ -158,10 +159,9 @@ TEST(Sky, OtherPeoplesLevelsGetTheVerdictsThatTheyDeserve) {
       "");
   EXPECT_GT(only_finding("sky", import_level(*shared / "vr-gallery/vr-gallery.glb")).position[1],
             3);
-  const auto doorways = run_check("sky", import_level(*shared / "godot-demos/room.glb")).findings;
-  EXPECT_EQ(doorways.size(), 4U);
-  for (const Finding& doorway : doorways)
-    EXPECT_NEAR(glm::length(on_ground(position_of(doorway))), 5, 0.2);
+  const Finding doorways = only_finding("sky", import_level(*shared / "godot-demos/room.glb"));
+  EXPECT_EQ(doorways.details.at("places"), 4);
+  EXPECT_NEAR(glm::length(on_ground(position_of(doorways))), 5, 0.2);
 }
 
 TEST(Sky, AFloorThatIsMissingBehindADoorIsFoundButADoorToNowhereSeals) {
@@ -228,6 +228,66 @@ TEST(Sky, ADungeonThatHasLostACeilingIsStillSealed) {
   EXPECT_EQ(finding.severity, Severity::error);
   EXPECT_NEAR(glm::distance(position_of(finding), Vec3(25, 3, 5)), 0, 0.05);
   EXPECT_NEAR(finding.details.at("width"), 10, 0.05);
+}
+
+TEST(Sky, ATearThatBendsIsOneFindingWithItsOwnSize) {
+  // A tunnel 4 m wide, with a ragged mouth that runs in and out by a metre.
+  constexpr int sides = 20;
+  Level level = empty_level();
+  Mesh& mesh = level.parts.emplace_back(Part{"cave"}).mesh;
+  const auto at = [](int i, bool mouth) {
+    const Vec2 round = heading(2 * pi * (i % sides) / sides) * 2.0;
+    return Vec3(round.x, std::max(0.0, round.y + 1), mouth ? 10 + std::sin(i % sides * 2.2) : 0);
+  };
+  for (int i = 0; i < sides; ++i) {
+    add_face(mesh, {at(i, false), at(i + 1, false), at(i + 1, true)}, two_sided);
+    add_face(mesh, {at(i, false), at(i + 1, true), at(i, true)}, two_sided);
+    add_face(mesh, {at(i + 1, false), at(i, false), up}, two_sided);
+  }
+  level.sealed = true;
+  level.start = Vec3(0, 0, 3);
+  for (const double angle : {0.0, 0.5}) {
+    const Finding mouth = only_finding("sky", transformed(level, placement(Vec3(0), angle)));
+    EXPECT_NEAR(glm::length(on_ground(position_of(mouth))), 10, 0.5);
+    EXPECT_NEAR(mouth.details.at("length"), 4, 1);
+  }
+}
+
+TEST(Sky, LikeDoorwaysOnToNothingAreOneFindingThatHidesNoOther) {
+  Level level = without(box_room(), "wall/*");
+  level.sealed = true;
+  // Each wall is one block, with a doorway cut through it.
+  const auto add_wall = [&](int quarter, double half_m) {
+    Mesh& mesh = level.parts.emplace_back(Part{"wall/" + std::to_string(quarter)}).mesh;
+    const std::vector<Vec2> outline{{-2, 0},     {-half_m, 0}, {-half_m, 2}, {half_m, 2},
+                                    {half_m, 0}, {2, 0},       {2, 3},       {-2, 3}};
+    const auto at = [&](size_t i, double z) { return Vec3(outline[i % outline.size()], z); };
+    for (const auto& [a, b, c, d] : {std::array{0, 1, 2, 7}, {2, 3, 6, 7}, {3, 4, 5, 6}}) {
+      add_face(mesh, {at(a, -1.8), at(b, -1.8), at(c, -1.8), at(d, -1.8)}, grey);
+      add_face(mesh, {at(d, -2), at(c, -2), at(b, -2), at(a, -2)}, grey);
+    }
+    for (size_t i = 0; i < outline.size(); ++i)
+      add_face(mesh, {at(i, -2), at(i + 1, -2), at(i + 1, -1.8), at(i, -1.8)}, grey);
+    mesh.transform(placement(Vec3(0), quarter * pi / 2));
+  };
+  for (int quarter = 0; quarter < 4; ++quarter) add_wall(quarter, quarter == 3 ? 0.7 : 0.5);
+  auto findings = run_check("sky", level).findings;
+  ASSERT_EQ(findings.size(), 2U);
+  std::ranges::sort(findings, {}, &Finding::measured);
+  EXPECT_EQ(findings[0].details.at("places"), 3);
+  EXPECT_NEAR(findings[0].measured, 1, 0.01);
+  EXPECT_NEAR(findings[1].measured, 1.4, 0.01);
+}
+
+TEST(Sky, AThinTriangleIsSizedByWhatIsOpen) {
+  Level level = without(box_room(), "ceiling");
+  add_quad(level, "ceiling", {{-2, 3, -1.9}, {2, 3, -2}, {2, 3, 2}, {-2, 3, 2}});
+  EXPECT_NEAR(only_finding("sky", level).measured, 0.1, 0.01);
+  Triangle shrunk{{Vec3(-2, 3, -2), Vec3(2, 3, -2), Vec3(-2, 3, -1.9)}};
+  const Vec3 centre = shrunk.centre();
+  for (Vec3& corner : shrunk.corners) corner = glm::mix(corner, centre, 0.15);
+  add_quad(level, "sliver", {shrunk[0], shrunk[1], shrunk[2]});
+  EXPECT_NEAR(only_finding("sky", level).measured, 0.005, 0.002);
 }
 
 TEST(Sky, ADomeIsVoidWhateverItIsCalled) {

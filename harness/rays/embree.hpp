@@ -71,6 +71,14 @@ inline RTCRayHit query_for(const Ray& ray) {
           .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
 }
 
+/// Embree asserts that a ray's numbers are within its range. The comparisons are false for a NaN.
+inline bool is_valid(const RTCRay& ray) {
+  constexpr float largest = 1.8e18F;
+  const float size = std::abs(ray.org_x) + std::abs(ray.org_y) + std::abs(ray.org_z) +
+                     std::abs(ray.dir_x) + std::abs(ray.dir_y) + std::abs(ray.dir_z);
+  return size < largest && ray.tfar >= 0;
+}
+
 /// A committed, robust scene of triangles, three corners each.
 template <typename Faces>
 RTCScene make_scene(RTCDevice device, const Faces& faces, RTCSceneFlags flags) {

@@ -88,6 +88,7 @@ RayScene& RayScene::operator=(RayScene&&) noexcept = default;
 std::optional<Hit> RayScene::cast(const Ray& ray, Side side, const FaceFilter& wanted) const {
   Context context{{}, faces_.data(), side, &wanted};
   RTCRayHit query = embree::query_for(ray);
+  if (!embree::is_valid(query.ray)) return std::nullopt;
   // Most rays meet an acceptable face first, and a cast with no filter is the quicker.
   embree::intersect(embree_->scene.get(), context, nullptr, query);
   if (query.hit.geomID != RTC_INVALID_GEOMETRY_ID && !context.accepts(query.ray, query.hit)) {

@@ -24,6 +24,16 @@ Level room_with_cut_out(double last_u) {
 
 }  // namespace
 
+TEST(Rays, OneThatIsNotFiniteMeetsNothing) {
+  const Level level = box_room();
+  const Survey survey(level);
+  const double nan = std::numeric_limits<double>::quiet_NaN();
+  ASSERT_TRUE(survey.drawn().first_hit({up, up}));
+  for (const Ray& ray : {Ray{Vec3(nan), up}, Ray{up, Vec3(nan)}, Ray{-up * 1e30, up},
+                         Ray{up, up, nan}, Ray{up, up, -1}})
+    EXPECT_FALSE(survey.drawn().first_hit(ray));
+}
+
 TEST(SeeThrough, RaysPassOnlyWhereTheFragmentIsClear) {
   const Level level = room_with_cut_out(1);
   const Survey survey(level);

@@ -28,9 +28,11 @@ std::vector<std::pair<const Face*, Vec3>> points_on(std::vector<const Face*> fac
 class Suspect {
  public:
   Suspect(const Survey& survey, const Patch& patch, const std::vector<const Face*>& faces,
-          const EyeRange& range)
+          const std::vector<const Rim*>& rims, const EyeRange& range)
       : survey_(survey),
         patch_(patch),
+        faces_(faces),
+        rims_(rims),
         ground_(patch.contrary ? survey.any_ground() : survey.ground()),
         points_(points_on(faces, ground_)),
         range_(range),
@@ -40,8 +42,10 @@ class Suspect {
     const auto line = seen_from(-1);
     if (!line) return std::nullopt;
     // A sheet with a place on both of its sides was put there so, such as a ledge seen from below.
-    return patch_.contrary || is_inside_out() || (faces_no_place() && !seen_from(1)) ? line
-                                                                                     : std::nullopt;
+    return patch_.inlaid || (patch_.contrary && is_hemmed_in()) || is_inside_out() ||
+                   (faces_no_place() && !seen_from(1))
+               ? line
+               : std::nullopt;
   }
 
  private:
@@ -52,7 +56,7 @@ class Suspect {
     for (const auto& [face, at] : points_) {
       const Vec3 point = at;
       const Vec3 normal = face->triangle().normal() * side;
-      if (side < 0 && !has_air_before(point, normal)) continue;
+      if (side < 0 && !patch_.inlaid && !has_air_before(point, normal)) continue;
       for_each_eye_before(survey_, ground_, point, normal, range_, [&](const Vec3& eye) {
         const Ray ray = ray_between(eye, point);
         const double slack_m = clear_m_ / -glm::dot(ray.direction, normal);
@@ -101,12 +105,31 @@ class Suspect {
       if (survey_.is_sealed()) return place != Place::room;
       // Among ruins there are backs on every side, and no telling which way a face should look.
       const Place behind = survey_.space().beyond(point.second - normal * clear_m_, -normal);
-      return place == Place::solid && (behind == Place::room || behind == Place::outdoors);
+      return place == Place::solid && (behind == Place::room || behind == Place::outdoors) &&
+             is_hemmed_in();
     });
+  }
+
+  /// Whether turning it round would close something: a face that was flipped has others along most
+  /// of its border, and the last tiles of a ruin have not.
+  [[nodiscard]] bool is_hemmed_in() const {
+    constexpr double touch_m = 0.05;
+    constexpr double most_free_share = 0.49;  // A wall has its top free, which is under half.
+    const auto is_other = [&](const Face& face) {
+      return !std::ranges::binary_search(faces_, &face);
+    };
+    double free_m = 0;
+    for (const Rim* rim : rims_) {
+      if (!survey_.sight().nearest((rim->from + rim->to) / 2.0, touch_m, is_other))
+        free_m += glm::distance(rim->from, rim->to);
+    }
+    return free_m <= most_free_share * patch_.border_m;
   }
 
   const Survey& survey_;
   const Patch& patch_;
+  const std::vector<const Face*>& faces_;  ///< In the order of the scene.
+  const std::vector<const Rim*>& rims_;
   const Ground& ground_;
   std::vector<std::pair<const Face*, Vec3>> points_;
   const EyeRange& range_;
@@ -138,10 +161,15 @@ std::vector<Hole> find_flipped(const Survey& survey, const Seams& seams, const E
         !(patch.closed && patch.volume_m3 >= 0))
       members[seams.patch_of[i]].push_back(&faces[i]);
   }
+  std::vector<std::vector<const Rim*>> rims(members.size());
+  for (const Rim& rim : seams.rims) rims[seams.patch_of[rim.face - faces.data()]].push_back(&rim);
   return parallel_gather<Hole>(members.size(), [&](size_t p, std::vector<Hole>& out) {
     if (members[p].empty()) return;
-    if (const auto line = Suspect(survey, seams.patches[p], members[p], range).line_through())
+    if (const auto line =
+            Suspect(survey, seams.patches[p], members[p], rims[p], range).line_through()) {
       out.push_back(flipped_hole(survey, members[p], *line));
+      out.back().certain = seams.patches[p].inlaid;
+    }
   });
 }
 

@@ -63,16 +63,24 @@ bool come_within(const Hole& a, const Hole& b, double reach_m) {
   return false;
 }
 
+bool is_near(const Vec3& point, const Hole& hole, double reach_m) {
+  return std::ranges::any_of(hole.span, [&](const Triangle& triangle) {
+    return glm::distance(triangle.closest_to(point), point) <= reach_m;
+  });
+}
+
 /// Whether all of `small` is within `reach_m` of `large`.
 bool lies_in(const Hole& small, const Hole& large, double reach_m) {
-  const auto is_near = [&](const Vec3& point) {
-    return std::ranges::any_of(large.span, [&](const Triangle& triangle) {
-      return glm::distance(triangle.closest_to(point), point) <= reach_m;
-    });
-  };
   return std::ranges::all_of(small.span, [&](const Triangle& triangle) {
-    return std::ranges::all_of(triangle.corners, is_near);
+    return std::ranges::all_of(triangle.corners,
+                               [&](const Vec3& corner) { return is_near(corner, large, reach_m); });
   });
+}
+
+/// Whether `hole` is one lost triangle, with faces of its own between it and `other`.
+bool only_touches(const Hole& hole, const Hole& other, double reach_m) {
+  return hole.certain && hole.span.size() == 1 && !is_near(hole.position, other, reach_m) &&
+         !is_near(other.position, hole, reach_m);
 }
 
 /// The two faces of a wall that one hole goes through are at most this far apart.
@@ -85,7 +93,10 @@ bool are_one(const Hole& a, const Hole& b) {
   if ((a.kind == flipped) != (b.kind == flipped)) return false;
   // A face that is lost beside a doorway is not that doorway.
   const bool may_run_on = a.certain == b.certain ? !a.certain : a.kind == b.kind;
-  if (may_run_on && come_within(a, b, a.reach_m + b.reach_m)) return true;
+  const double reach_m = a.reach_m + b.reach_m;
+  if (may_run_on && come_within(a, b, reach_m) && !only_touches(a, b, reach_m) &&
+      !only_touches(b, a, reach_m))
+    return true;
   const Vec3 normal = a.span[0].normal();
   const double apart_m = std::abs(glm::dot(b.position - a.position, normal));
   return std::abs(glm::dot(normal, b.span[0].normal())) > 0.99 && apart_m < thickest_wall_m &&
@@ -97,6 +108,8 @@ bool are_one(const Hole& a, const Hole& b) {
 bool is_part_of(const Hole& small, const Hole& large) {
   using enum Hole::Kind;
 
+  if (small.kind == crack && small.certain && large.kind == gap)
+    return false;  // A tear in its frame.
   if (small.kind == crack)
     return large.length_m > widest_crack_m &&
            lies_in(small, large, 2 * small.reach_m + (small.certain ? 0 : large.reach_m));
@@ -153,6 +166,7 @@ Hole join(std::vector<const Hole*> pieces) {
     if (!piece->seen) continue;
     if (piece->shows_void && !whole.shows_void) whole.sight_line = piece->sight_line;
     whole.shows_void = whole.shows_void || piece->shows_void;
+
     whole.may_be_meant = whole.may_be_meant && piece->may_be_meant;
   }
   if (pieces.size() == 1) return whole;

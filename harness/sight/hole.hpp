@@ -30,11 +30,13 @@ struct Hole {
   bool torn = false;  ///< It was found from an open edge, not from the corner of a block.
   /// Open edges go all round it, or face each other across it: the surface was once whole there.
   bool certain = false;
-  bool seen = true;  ///< A piece that is not only adds to the size of one that is.
+  bool rough = false;  ///< It marks where a line of sight left the level, and has no shape.
+  bool seen = true;    ///< A piece that is not only adds to the size of one that is.
   bool shows_void = true;
   bool past_rock = false;     ///< Rock stands in it.
   bool may_be_meant = false;  ///< As a window on to nothing may be.
-  size_t places = 1;          ///< More for a seam that is open here and there.
+  bool doorway = false;       ///< It was built, with a frame round it.
+  std::vector<Vec3> others;   ///< The places of those that are like it, which it stands for.
   double floor_share = 0;     ///< Of the spots that see through it.
 
   [[nodiscard]] Box bounds() const;

@@ -62,24 +62,46 @@ std::optional<std::tuple<const Part*, const Part*, int>> cause_of(const Hole& ho
   return {{std::min(hole.parts[0], hole.parts[1]), std::max(hole.parts[0], hole.parts[1]), 0}};
 }
 
-std::vector<Hole> with_seams_joined(std::vector<Hole> holes) {
+/// Makes one hole stand for all that are alike, if there are enough to show one cause.
+void add_as_one(std::vector<Hole> alike, std::vector<Hole>& out) {
   constexpr size_t fewest = 3;
+  if (alike.size() < fewest) {
+    std::ranges::move(alike, std::back_inserter(out));
+    return;
+  }
+  // Between those of one size the place decides, so that a change elsewhere does not move it.
+  const auto largest = std::ranges::max_element(alike, {}, [](const Hole& hole) {
+    return std::pair(hole.doorway ? 0 : std::round(hole.width_m * hole.length_m * 1e5),
+                     glm::dot(hole.position, Vec3(0.9, 0.4, 0.2)));
+  });
+  out.push_back(*largest);
+  alike.erase(largest);
+  for (const Hole& other : alike) out.back().others.push_back(other.position);
+}
+
+/// A room of a kit that is checked alone has one doorway on each side, and nothing beyond any.
+bool are_one_doorway(const Hole& a, const Hole& b) {
+  constexpr double slack_m = 0.02;
+  return std::abs(a.width_m - b.width_m) < slack_m && std::abs(a.length_m - b.length_m) < slack_m &&
+         a.may_be_meant == b.may_be_meant && a.past_rock == b.past_rock;
+}
+
+std::vector<Hole> with_the_alike_joined(std::vector<Hole> holes) {
   std::map<std::tuple<const Part*, const Part*, int>, std::vector<Hole>> seams;
+  std::vector<std::vector<Hole>> doorways;
   std::vector<Hole> result;
   for (Hole& hole : holes) {
+    if (hole.doorway) {
+      const auto same = std::ranges::find_if(
+          doorways, [&](const auto& alike) { return are_one_doorway(alike[0], hole); });
+      (same == doorways.end() ? doorways.emplace_back() : *same).push_back(std::move(hole));
+      continue;
+    }
     const auto cause = cause_of(hole);
     (cause ? seams[*cause] : result).push_back(std::move(hole));
   }
-  for (auto& [cause, cracks] : seams) {
-    if (cracks.size() < fewest) {
-      std::ranges::move(cracks, std::back_inserter(result));
-      continue;
-    }
-    result.push_back(std::ranges::max(cracks, {}, [](const Hole& hole) {
-      return std::round(hole.width_m * hole.length_m * 1e5);
-    }));
-    result.back().places = cracks.size();
-  }
+  for (auto& [cause, cracks] : seams) add_as_one(std::move(cracks), result);
+  for (auto& alike : doorways) add_as_one(std::move(alike), result);
   return result;
 }
 
@@ -94,13 +116,39 @@ std::vector<Hole> without_the_screened(const Survey& survey, std::vector<Hole> h
     const Vec3 normal = hole.span[0].normal();
     const Ray& line = hole.sight_line;
     const double rate = glm::dot(line.direction, normal);
-    if (hole.kind == Hole::Kind::crack || hole.kind == Hole::Kind::flipped ||
-        is_direct(
-            {line.origin, line.direction, glm::dot(hole.position - line.origin, normal) / rate}) ||
-        find_sighting(survey, survey.any_ground(), hole, rate < 0 ? normal : -normal, range,
-                      View::inside, is_direct))
+    const auto back =
+        hole.kind == Hole::Kind::flipped ? survey.sight().first_hit(line) : std::nullopt;
+    const double far_m =
+        back ? back->distance_m : glm::dot(hole.position - line.origin, normal) / rate;
+    if (hole.kind == Hole::Kind::crack || (back && hole.certain) ||
+        is_direct({line.origin, line.direction, far_m}) ||
+        find_sighting(survey, survey.any_ground(), hole, rate < 0 && !back ? normal : -normal,
+                      range, View::inside, is_direct))
       out.push_back(hole);
   });
+}
+
+/// A floor runs on a little way past a wall that is gone, and from there an eye looks out without
+/// looking through the hole. Such a leak is within half the hole's width of it, across open air.
+KnownHoles without_the_spill(const Survey& survey, const std::vector<Hole>& holes) {
+  KnownHoles kept;
+  kept.add(parallel_gather<Hole>(holes.size(), [&](size_t i, std::vector<Hole>& out) {
+    const Hole& hole = holes[i];
+    // A little way back towards the eye, so as to be clear of the edge that it passed.
+    const Vec3 point = hole.position - hole.sight_line.direction * 0.05;
+    const auto spills_here = [&](const Hole& wide) {
+      if (wide.rough || wide.kind == Hole::Kind::crack || wide.kind == Hole::Kind::flipped)
+        return false;
+      return std::ranges::any_of(wide.span, [&](const Triangle& triangle) {
+        const Vec3 near = triangle.closest_to(point);
+        return glm::distance(near, point) < wide.width_m / 2 &&
+               !survey.sight().first_hit(
+                   ray_between(point, glm::mix(near, triangle.centre(), 0.2)));
+      });
+    };
+    if (!hole.rough || std::ranges::none_of(holes, spills_here)) out.push_back(hole);
+  }));
+  return kept;
 }
 
 /// Out of doors nearly every edge has the sky beside it, so the faults are told by their shape.
@@ -132,20 +180,17 @@ HoleSearch find_holes(const Survey& survey, const FanSpec& fan, bool aimed) {
   const Feeler feeler(survey, seams.rims);
   HoleSearch search;
   KnownHoles known;
-  std::vector<Opening> slices;
   if (aimed || !survey.is_sealed()) {
     known.add(find_flipped(survey, seams, range));
-    auto torn = torn_openings(survey, seams, feeler);
+    // In a sealed level a wide hole leaks, so the guesses at one can wait until something does.
+    auto torn = torn_openings(survey, seams, feeler,
+                              survey.is_sealed() ? Shapes::cracks_and_triangles : Shapes::all);
+    if (survey.is_sealed()) std::erase_if(torn, is_a_wide_guess);
     // What is certain goes first, so that a guess at the same hole is seen to be nothing new.
     const auto doubtful = std::stable_partition(
         torn.begin(), torn.end(), [](const Opening& one) { return one.hole.certain; });
     known.add(faults_among(survey, seams, {torn.begin(), doubtful}, range, known));
-    // In a sealed level, the leaks say which of the guesses at a wide hole is best.
-    const auto wide = std::stable_partition(doubtful, torn.end(), [&](const Opening& one) {
-      return !survey.is_sealed() || one.hole.kind == Hole::Kind::crack || one.triangle;
-    });
-    known.add(faults_among(survey, seams, {doubtful, wide}, range, known));
-    slices.assign(wide, torn.end());
+    known.add(faults_among(survey, seams, {doubtful, torn.end()}, range, known));
   }
   if (survey.is_sealed()) {
     search.samples =
@@ -156,11 +201,12 @@ HoleSearch find_holes(const Survey& survey, const FanSpec& fan, bool aimed) {
       leaks.insert(leaks.end(), gaps.leaks.begin(), gaps.leaks.end());
       search.aimed_rays = gaps.rays;
     }
-    explain_leaks(survey, seams, feeler, std::move(leaks), std::move(slices), range, known);
+    explain_leaks(survey, seams, feeler, std::move(leaks), range, known);
   } else {
     search_outdoors(survey, seams, feeler, range, known, search);
   }
-  search.holes = with_seams_joined(without_the_screened(survey, known.joined(), range));
+  search.holes = with_the_alike_joined(
+      without_the_screened(survey, without_the_spill(survey, known.all()).joined(), range));
   parallel_for(search.holes.size(),
                [&](size_t i) { look_from_all_round(survey, search.holes[i]); });
   std::ranges::stable_sort(search.holes, std::greater{}, &Hole::floor_share);

@@ -18,6 +18,8 @@ constexpr double finger_m = 0.02;
 /// Past this, what is overhead is no longer the eaves.
 constexpr double eaves_m = 1;
 constexpr double least_seen_into_m = 0.005;
+/// A wall leans by under fifteen degrees, and a cliff mostly by more.
+constexpr double wall_sine = 0.26;
 
 /// The see-through face that fills an opening, if one does.
 std::optional<Hit> pane_in(const Survey& survey, const Vec3& point, const Vec3& way) {
@@ -49,7 +51,9 @@ class Case {
                            !is_between_slats();
       return is_tear ? std::optional(View::sky) : meant;
     }
-    if (hole_.kind != Hole::Kind::crack && !hole_.certain && !is_mostly_clear()) return meant;
+    if (hole_.kind != Hole::Kind::crack && !hole_.certain &&
+        !is_mostly_clear(survey_, hole_.span, normal_))
+      return meant;
     const bool is_glazed = pane_in(survey_, hole_.position, -normal_).has_value();
     if (survey_.is_sealed())
       return !is_glazed && hole_.torn && tear_at() == wrong ? wrong : View::sky;
@@ -59,6 +63,25 @@ class Case {
   }
 
   [[nodiscard]] bool may_be_meant() const { return may_be_meant_; }
+  [[nodiscard]] bool needs_a_roof() const { return needs_a_roof_; }
+
+  /// Somebody shaped it: its jambs and its head are one surface, or an arch of one part. A panel
+  /// that is lost leaves a plain gap between several.
+  [[nodiscard]] bool is_a_doorway() const {
+    constexpr double most_sill_share =
+        0.4;  // Of its outline; only the floor may end in an open edge.
+    if (hole_.kind == Hole::Kind::crack || !is_steep(normal_) || !opening_.closed ||
+        opening_.torn_share > most_sill_share)
+      return false;
+    std::set<uint32_t> patches;
+    std::set<const Part*> parts;
+    for (const Face* side : opening_.sides) {
+      if (side->triangle().normal().y > 0.5) continue;
+      patches.insert(patch_of(side));
+      parts.insert(side->part);
+    }
+    return patches.size() == 1 || (parts.size() == 1 && opening_.corners > most_plain_corners);
+  }
 
  private:
   static constexpr std::optional<View> meant = std::nullopt;
@@ -67,32 +90,6 @@ class Case {
   [[nodiscard]] Place before() const { return survey_.space().beyond(hole_.position, normal_); }
   [[nodiscard]] bool is_overhead() const { return normal_.y < -0.5; }
   [[nodiscard]] bool is_underfoot() const { return normal_.y > 0.5; }
-
-  /// A slice across a whole room is bounded too, but most of it looks on to a wall; and of
-  /// one that runs on into the solid, most has no air before it.
-  [[nodiscard]] bool is_mostly_clear() const {
-    double clear_m2 = 0;
-    double all_m2 = 0;
-    for (const Triangle& triangle : hole_.span) {
-      for (int i = 0; i < 3; ++i) {
-        // The middles of the nine triangles that it can be cut into.
-        for (const Vec3& weights : {Vec3(7, 1, 1), Vec3(4, 4, 1), Vec3(5, 2, 2)}) {
-          const Vec3 point = (triangle[i] * weights.x + triangle[i + 1] * weights.y +
-                              triangle[i + 2] * weights.z) /
-                             9.0;
-          all_m2 += triangle.area();
-          const auto before = survey_.sight().first_hit({point + normal_ * 1e-3, normal_});
-          const bool is_air_before =
-              !before || before->shows() ||
-              view_along(survey_, {point + normal_ * 1e-3, normal_}) == View::front;
-          if (is_air_before &&
-              view_along(survey_, {point + normal_ * 1e-3, -normal_}) != View::front)
-            clear_m2 += triangle.area();
-        }
-      }
-    }
-    return clear_m2 > 0.7 * all_m2;
-  }
 
   /// How far a crack goes on between two faces, or how far it is past a pane.
   [[nodiscard]] double thickness_m() const {
@@ -125,6 +122,7 @@ class Case {
 
   /// Planks, rails and louvres: past a narrow piece, another such gap runs beside this one.
   [[nodiscard]] bool is_between_slats() const {
+    if (opening_.corners == 3) return false;
     const Triangle& run = hole_.span[0];
     return std::ranges::any_of(std::array{opening_.across, -opening_.across}, [&](const Vec3& way) {
       const auto one = pitch_m(glm::mix(run[0], run[1], 0.3), way);
@@ -132,6 +130,12 @@ class Case {
       return one && other && std::abs(*one - *other) < 0.1 * *one + hole_.width_m &&
              !(hole_.certain && beyond_ == Place::solid);
     });
+  }
+
+  /// The nook under a boulder is as closed in as a room, but the eye that looks into it is outside.
+  [[nodiscard]] View sky_from_indoors() {
+    needs_a_roof_ = true;
+    return View::sky;
   }
 
   /// A window is meant, unless there is nothing outside it to look at.
@@ -144,7 +148,7 @@ class Case {
   }
 
   /// Where faces end in open edges.
-  [[nodiscard]] std::optional<View> tear_at() const {
+  [[nodiscard]] std::optional<View> tear_at() {
     const bool into_solid = beyond_ == Place::solid;
     // Leaves, signs and trim that stands off its wall have open air on both sides.
     if (!hole_.certain && beyond_ == Place::outdoors && before() != Place::room) return meant;
@@ -155,13 +159,14 @@ class Case {
       if (hole_.certain)
         return into_solid && hole_.width_m > least_seen_into_m ? View::inside : View::sky;
 
-      return before() == Place::room ? View::sky : View::abyss;
+      return before() == Place::room ? sky_from_indoors() : View::abyss;
     }
     if (opening_.triangle) return wrong;
     if (!hole_.certain && (opening_.corners > most_plain_corners || opening_.torn_share < 0.3))
       return meant;
     if (!opening_.closed)  // A notch, in a wall or in the edge of the ground.
-      return is_steep(normal_) && beyond_ != Place::outdoors && hole_.width_m < widest_module_m
+      return is_steep(normal_) && beyond_ != Place::outdoors && hole_.width_m < widest_module_m &&
+                     (opening_.inset || is_between_walls())
                  ? std::optional(View::abyss)
                  : meant;
     if (is_overhead())
@@ -180,7 +185,7 @@ class Case {
           hole_.width_m > widest_outdoor_crack_m || (hole_.width_m > finger_m && is_modelled()))
         return meant;
       const Vec3 outside = hole_.position - normal_ * (thickness_m() + eaves_m);
-      if (before() == Place::room && !survey_.space().roof_over(outside)) return View::sky;
+      if (before() == Place::room && !survey_.space().roof_over(outside)) return sky_from_indoors();
       return beyond_ == Place::nothing ? std::optional(View::abyss) : meant;
     }
     if (beyond_ != Place::nothing || is_overhead() || hole_.width_m > widest_module_m) return meant;
@@ -191,12 +196,24 @@ class Case {
     return can_be_walked_through() ? std::optional(View::abyss) : window();
   }
 
+  /// The end of a lane is; a valley that runs off the edge of the world has only slopes beside it.
+  [[nodiscard]] bool is_between_walls() const {
+    return std::ranges::all_of(std::array{1.0, -1.0}, [&](double side) {
+      const auto wall = survey_.sight().first_hit(
+          {hole_.position + normal_ * 0.01, perpendicular(normal_) * side, hole_.length_m});
+      return wall && std::abs(wall->normal.y) < wall_sine;
+    });
+  }
+
   /// All its sides are of one surface, so somebody cut it there.
   [[nodiscard]] bool is_modelled() const {
     std::set<uint32_t> patches;
-    for (const Face* side : opening_.sides)
-      patches.insert(seams_.patch_of[side - survey_.sight().faces().data()]);
+    for (const Face* side : opening_.sides) patches.insert(patch_of(side));
     return patches.size() == 1;
+  }
+
+  [[nodiscard]] uint32_t patch_of(const Face* face) const {
+    return seams_.patch_of[face - survey_.sight().faces().data()];
   }
 
   /// It comes down to a floor, and its sides are walls that an eye cannot see over.
@@ -221,6 +238,7 @@ class Case {
   Vec3 normal_;
   Place beyond_;
   bool may_be_meant_ = false;
+  bool needs_a_roof_ = false;
 };
 
 /// Whether a line of sight, which ends at a hole, is more than a fluke.
@@ -264,7 +282,8 @@ std::vector<Hole> faults_among(const Survey& survey, const Seams& seams,
     View least;
     const Ground* eyes;
     Vec3 across;
-    Ray line;  ///< From the eye as far as the hole.
+    bool needs_a_roof;  ///< Over an eye that sees only the sky through it.
+    Ray line;           ///< From the eye as far as the hole.
   };
   const auto see = [&](Suspect& suspect, const std::function<bool(const Ray&)>& wanted) {
     const auto sighting = find_sighting(survey, *suspect.eyes, suspect.hole, suspect.normal, range,
@@ -277,6 +296,13 @@ std::vector<Hole> faults_among(const Survey& survey, const Seams& seams,
   };
   const auto is_news = [&](const Ray& line, const Suspect& suspect) {
     if (!is_plain_view(survey, line, suspect.hole, suspect.across)) return false;
+    // An eye that is right under a crack has the roof only beside it.
+    const auto is_roofed = [&](double aside_m) {
+      return survey.space().roof_over(line.origin + suspect.across * aside_m).has_value();
+    };
+    if (suspect.needs_a_roof && line.direction.y >= 0 && !is_roofed(0) &&
+        !is_roofed(widest_crack_m))
+      return false;
     // What is wrong along a line that goes on through a known hole is that hole.
     return suspect.hole.certain ? known.is_first_on(line, suspect.hole)
                                 : !known.let_through({line.origin, line.direction});
@@ -292,8 +318,9 @@ std::vector<Hole> faults_among(const Survey& survey, const Seams& seams,
             opening.hole.certain &&
             (opening.corners == 3 || opening.hole.kind == Hole::Kind::crack);
         const Ground& eyes = is_never_meant ? survey.any_ground() : survey.ground();
-        Suspect suspect{opening.hole, normal, *least, &eyes, opening.across};
+        Suspect suspect{opening.hole, normal, *least, &eyes, opening.across, one.needs_a_roof()};
         suspect.hole.may_be_meant = one.may_be_meant();
+        suspect.hole.doorway = one.is_a_doorway();
         suspect.hole.seen = see(suspect, [&](const Ray& line) { return is_news(line, suspect); });
         if (suspect.hole.seen || (opening.hole.certain && opening.hole.kind == Hole::Kind::crack))
           out.push_back(suspect);

@@ -5,6 +5,7 @@
 #include "harness/sight/flipped.hpp"
 #include "harness/sight/judge.hpp"
 #include "harness/sight/throat.hpp"
+#include "harness/sight/witness.hpp"
 
 namespace snag {
 namespace {
@@ -47,6 +48,68 @@ bool is_beside_the_floor(const Survey& survey, const Hole& gap) {
          gap.position.y < stand->position.y + stand->headroom_m + wall_m;
 }
 
+/// The sweeps' leaks that pass through a hole.
+std::vector<size_t> leaks_through(const Hole& hole, const std::vector<Leak>& leaks) {
+  KnownHoles one;
+  one.add(hole);
+  std::vector<size_t> passing;
+  for (size_t i = 0; i < leaks.size(); ++i) {
+    if (leaks[i].edge != nullptr && one.let_through(leaks[i].ray)) passing.push_back(i);
+  }
+  return passing;
+}
+
+/// Wants the faces whose edges the leaks have passed.
+FaceFilter passed_by(const std::vector<Leak>& leaks) {
+  std::set<const Face*> faces;
+  for (const Leak& leak : leaks) {
+    if (leak.edge != nullptr) faces.insert(leak.edge->face);
+  }
+  return [faces = std::move(faces)](const Face& face) { return faces.contains(&face); };
+}
+
+/// Adds the tears that leaks go through, if one loop of rims goes all round each. A slice would fit
+/// neither a curved wall that is gone nor the ragged mouth of a cave.
+void add_bent_tears(const Survey& survey, const Seams& seams, std::vector<Leak>& leaks,
+                    KnownHoles& known) {
+  const auto tears = bent_tears(survey, seams, passed_by(leaks));
+  known.add(parallel_gather<Hole>(tears.size(), [&](size_t i, std::vector<Hole>& out) {
+    Hole hole = tears[i];
+    for (const size_t leak : leaks_through(hole, leaks)) {
+      const Ray& ray = leaks[leak].ray;
+      if (survey.is_cut_off(ray.origin)) continue;
+      if (!is_mostly_clear(survey, hole.span)) return;
+      hole.sight_line = ray;
+      note_what_fills(survey, hole);
+      return out.push_back(std::move(hole));
+    }
+  }));
+  drop_explained(leaks, known);
+}
+
+/// What the edges that leaks have passed border, if it is no crack and a leak goes through it.
+std::vector<Opening> wide_openings_passed(const Survey& survey, const Seams& seams,
+                                          const Feeler& feeler, const std::vector<Leak>& leaks) {
+  std::set<const FreeEdge*> passed;
+  for (const Leak& leak : leaks) {
+    if (leak.edge != nullptr) passed.insert(leak.edge);
+  }
+  if (passed.empty()) return {};
+  const std::vector edges(passed.begin(), passed.end());
+  auto all = parallel_gather<Opening>(edges.size(), [&](size_t i, std::vector<Opening>& out) {
+    for (Opening& opening : openings_beside(survey, *edges[i], feeler)) {
+      if (opening.hole.kind != Hole::Kind::crack) out.push_back(std::move(opening));
+    }
+  });
+  for (Opening& opening : torn_openings(survey, seams, feeler, Shapes::all, passed_by(leaks))) {
+    if (is_a_wide_guess(opening)) all.push_back(std::move(opening));
+  }
+  all = without_repeats(std::move(all));
+  return parallel_gather<Opening>(all.size(), [&](size_t i, std::vector<Opening>& out) {
+    if (!leaks_through(all[i].hole, leaks).empty()) out.push_back(std::move(all[i]));
+  });
+}
+
 /// Each edge of a rough doorway slices it another way. The slice that is taken is the smallest of
 /// those that let through nearly as many leaks as any does.
 void add_best_gaps(std::vector<Leak>& leaks, std::vector<Hole> gaps, KnownHoles& known) {
@@ -54,13 +117,7 @@ void add_best_gaps(std::vector<Leak>& leaks, std::vector<Hole> gaps, KnownHoles&
   std::ranges::stable_sort(
       gaps, {}, [](const Hole& gap) { return std::round(gap.width_m * gap.length_m * 1e3); });
   std::vector<std::vector<size_t>> passing(gaps.size());
-  parallel_for(gaps.size(), [&](size_t g) {
-    KnownHoles one;
-    one.add(gaps[g]);
-    for (size_t i = 0; i < leaks.size(); ++i) {
-      if (leaks[i].edge != nullptr && one.let_through(leaks[i].ray)) passing[g].push_back(i);
-    }
-  });
+  parallel_for(gaps.size(), [&](size_t g) { passing[g] = leaks_through(gaps[g], leaks); });
   std::vector<bool> explained(leaks.size());
   while (!gaps.empty()) {
     const size_t most = std::ranges::max(passing, {}, &std::vector<size_t>::size).size();
@@ -130,7 +187,8 @@ Hole rough_hole(const Survey& survey, const Ray& ray, const Vec3& point, const V
             .span = span_of({point + one + other, point - one + other, point - one - other,
                              point + one - other}),
             .reach_m = 0.15,
-            .sight_line = ray};
+            .sight_line = ray,
+            .rough = true};
   if (nearest) hole.parts = {nearest->face->part};
   measure_span(hole);
   return hole;
@@ -143,8 +201,11 @@ Hole hole_where_it_leaves(const Survey& survey, const Feeler& feeler, const Leak
   const Ray there{ray.at(std::max(0.0, out_m - near_m)), ray.direction, 2 * near_m};
   const auto back = survey.sight().first_hit(ray, is_structure);
   if (back && !back->shows() && back->distance_m < out_m + 0.05 &&
-      (!leak.rock_m || back->distance_m > out_m - 0.01))
-    return flipped_hole(survey, {back->face}, ray);
+      (!leak.rock_m || back->distance_m > out_m - 0.01)) {
+    Hole hole = flipped_hole(survey, {back->face}, ray);
+    hole.rough = true;
+    return hole;
+  }
   if (!leak.rock_m) {
     auto pinch = find_pinch(survey, ray, out_m);
     if (!pinch) pinch = pinch_at_its_edge(survey, leak);
@@ -169,22 +230,11 @@ Hole hole_where_it_leaves(const Survey& survey, const Feeler& feeler, const Leak
 }  // namespace
 
 void explain_leaks(const Survey& survey, const Seams& seams, const Feeler& feeler,
-                   std::vector<Leak> leaks, std::vector<Opening> slices, const EyeRange& range,
-                   KnownHoles& known) {
+                   std::vector<Leak> leaks, const EyeRange& range, KnownHoles& known) {
   drop_explained(leaks, known);
-  std::set<const FreeEdge*> passed;
-  for (const Leak& leak : leaks) {
-    if (leak.edge != nullptr) passed.insert(leak.edge);
-  }
-  const std::vector edges(passed.begin(), passed.end());
-  auto gaps = parallel_gather<Opening>(edges.size(), [&](size_t i, std::vector<Opening>& out) {
-    for (Opening& opening : openings_beside(survey, *edges[i], feeler)) {
-      if (opening.hole.kind != Hole::Kind::crack) out.push_back(std::move(opening));
-    }
-  });
-  // A gap counts only if a sweep's leak passes through it, and judging one takes many rays.
-  if (!edges.empty()) std::ranges::move(slices, std::back_inserter(gaps));
-  gaps = without_repeats(std::move(gaps));
+  if (leaks.empty()) return;
+  add_bent_tears(survey, seams, leaks, known);
+  const auto gaps = wide_openings_passed(survey, seams, feeler, leaks);
   auto faults = parallel_gather<Hole>(gaps.size(), [&](size_t i, std::vector<Hole>& out) {
     for (Hole& gap : faults_among(survey, seams, {gaps[i]}, range, known)) {
       if (!survey.is_cut_off(gap.sight_line.origin) || is_beside_the_floor(survey, gap))

@@ -6,9 +6,8 @@
 
 namespace snag {
 
-/// Adds to `known` until every leak passes through one of its holes. `slices` are guesses at some.
+/// Adds to `known` until every leak passes through one of its holes.
 void explain_leaks(const Survey& survey, const Seams& seams, const Feeler& feeler,
-                   std::vector<Leak> leaks, std::vector<Opening> slices, const EyeRange& range,
-                   KnownHoles& known);
+                   std::vector<Leak> leaks, const EyeRange& range, KnownHoles& known);
 
 }  // namespace snag

@@ -14,6 +14,7 @@ sight = declare_dependency(
       'openings.cpp',
       'outline.cpp',
       'seams.cpp',
+      'spanning.cpp',
       'throat.cpp',
       'witness.cpp',
     ),

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "harness/sight/spanning.hpp"
 #include "harness/sight/witness.hpp"
 
 namespace snag {
@@ -74,7 +75,7 @@ class LipSearch {
         edge_(ray_between(lip.from, lip.to)),
         clear_m_(feeler.clearance_m()) {}
 
-  void run(std::vector<Opening>& out) const {
+  void run(Shapes shapes, std::vector<Opening>& out) const {
     // What lies against an edge may cover only some of it, so a long one is tried in several
     // places.
     constexpr double every_m = 1.5;
@@ -85,9 +86,10 @@ class LipSearch {
       const auto far = along_m < done_m ? std::nullopt : other_side(along_m);
       if (!far) continue;
       const Vec3 middle = edge_.at(along_m) + lip_.out * (far->distance_m / 2);
+      const bool is_narrow = far->distance_m <= widest_crack_m;
+      if (!is_narrow && shapes != Shapes::all && !may_be_a_triangle(middle, *far)) continue;
       if (!leads_through(middle)) continue;
-      auto opening =
-          far->distance_m <= widest_crack_m ? crack_at(middle, *far, along_m) : hole_at(middle);
+      auto opening = is_narrow ? crack_at(middle, *far, along_m) : hole_at(middle);
       if (!opening) continue;
       for (const Triangle& triangle : opening->hole.span) {
         for (const Vec3& corner : triangle.corners)
@@ -120,6 +122,17 @@ class LipSearch {
     return leads_anywhere(survey_, middle, lip_.normal, edge_.direction, before_m) ||
            (lip_.face->two_sided && lip_.torn &&
             leads_anywhere(survey_, middle, -lip_.normal, edge_.direction, before_m));
+  }
+
+  /// No side of a triangle is parallel to another, and of the two that do not lie along this edge,
+  /// the one that is across from it is also to its left or its right.
+  [[nodiscard]] bool may_be_a_triangle(const Vec3& middle, const Stop& far) const {
+    constexpr double parallel_cosine = 0.99999;
+    const double slant = glm::dot(far.normal, edge_.direction);
+    if (std::abs(glm::dot(far.normal, lip_.out)) > parallel_cosine) return false;
+    const auto side = feeler_.feel(
+        {middle, edge_.direction * (slant < 0 ? 1.0 : -1.0), widest_hole_m}, lip_.normal);
+    return side && glm::dot(side->normal, far.normal) > 0.999;
   }
 
   [[nodiscard]] std::optional<Opening> hole_at(const Vec3& middle) const {
@@ -233,6 +246,19 @@ std::vector<std::vector<const Rim*>> loops_of(const std::vector<Rim>& rims) {
   return loops;
 }
 
+/// How much of a span has a face that looks the same way within `near_m` of it.
+double filled_share(const Survey& survey, const std::vector<Triangle>& span, const Vec3& normal,
+                    double near_m) {
+  double filled_m2 = 0;
+  for (const Triangle& triangle : span) {
+    const auto filler = survey.sight().first_hit(
+        {triangle.centre() + normal * near_m, -normal, 2 * near_m},
+        [&](const Face& face) { return glm::dot(face.triangle().normal(), normal) > 0.9; });
+    filled_m2 += filler ? triangle.area() : 0;
+  }
+  return filled_m2 / area_of(span);
+}
+
 /// The hole that a loop goes round, if it goes round nothing else.
 std::optional<Opening> hole_in(const Survey& survey, const std::vector<const Rim*>& loop) {
   if (loop.back()->to_id != loop.front()->from_id) return std::nullopt;
@@ -271,6 +297,10 @@ std::optional<Opening> hole_in(const Survey& survey, const std::vector<const Rim
   opening->torn_share = 1;
   opening->inset = inset_m > 0.2 * length_m;
   opening->hole.certain = opening->inset || opening->corners == 3;
+  // Round a shrunken face, the loop's span is not all hole.
+  const auto span = span_of(without_straight_corners(corners));
+  const double near_m = std::min(0.02, opening->hole.width_m / 10) + thickness_m / 2;
+  if (filled_share(survey, span, normal, near_m) >= 0.2) return std::nullopt;
   if (opening->hole.kind == Hole::Kind::crack) {
     // Every tenth of a millimetre counts here, so no corner is left out.
     const auto aside = [&](const Vec3& corner) { return glm::dot(corner, opening->across); };
@@ -278,19 +308,45 @@ std::optional<Opening> hole_in(const Survey& survey, const std::vector<const Rim
     opening->hole.width_m = aside(right) - aside(left);
     return opening;
   }
-  // Round a shrunken face, the loop's span is not all hole.
-  const double near_m = 0.02 + thickness_m / 2;
-  double spanned_m2 = 0;
-  double filled_m2 = 0;
-  for (const Triangle& triangle : opening->hole.span) {
-    spanned_m2 += triangle.area();
-    const auto filler = survey.sight().first_hit(
-        {triangle.centre() + normal * near_m, -normal, 2 * near_m},
-        [&](const Face& face) { return glm::dot(face.triangle().normal(), normal) > 0.9; });
-    filled_m2 += filler ? triangle.area() : 0;
+  const bool is_flat_enough = area_of(span) < glm::length(area);  // `area` is twice its shadow.
+  return is_flat_enough ? opening : std::nullopt;
+}
+
+/// The hole that a loop goes round, if no plane comes within a crack's width of most of it.
+std::optional<Hole> bent_hole_in(const Survey& survey, const std::vector<const Rim*>& loop) {
+  constexpr size_t most_rims = 5000;  // A longer loop is the border of a whole level.
+  if (loop.size() > most_rims || loop.back()->to_id != loop.front()->from_id) return std::nullopt;
+  std::vector<Vec3> corners;
+  std::vector<const Face*> sides;
+  for (auto rim = loop.rbegin(); rim != loop.rend(); ++rim) {
+    corners.push_back((*rim)->from);
+    sides.push_back((*rim)->face);
   }
-  const bool is_flat_enough = spanned_m2 < glm::length(area);  // `area` is twice its shadow.
-  return is_flat_enough && filled_m2 < 0.2 * spanned_m2 ? opening : std::nullopt;
+  Hole hole{.span = least_span(without_straight_corners(corners)),
+            .reach_m = 0.02,
+            .parts = parts_of(sides),
+            .torn = true};
+  const double all_m2 = area_of(hole.span);
+  // The border of a sheet is a loop too, but what would close it is the sheet itself.
+  std::erase_if(hole.span, [&](const Triangle& one) {
+    return survey.sight().nearest(one.centre(), 0.01).has_value();
+  });
+  const double open_m2 = area_of(hole.span);
+  if (open_m2 <= 0.8 * all_m2) return std::nullopt;
+  std::ranges::stable_sort(hole.span, std::greater{},
+                           [](const Triangle& one) { return one.area(); });
+  const Triangle& largest = hole.span[0];
+  double astray_m2 = 0;
+  for (const Triangle& one : hole.span) {
+    if (std::abs(glm::dot(one.centre() - largest[0], largest.normal())) > widest_crack_m)
+      astray_m2 += one.area();
+  }
+  if (astray_m2 < 0.1 * open_m2) return std::nullopt;
+  double round_m = 0;
+  for (const Rim* rim : loop) round_m += glm::distance(rim->from, rim->to);
+  if (4 * open_m2 / round_m < widest_crack_m) return std::nullopt;  // It is a crack that bends.
+  measure_span(hole);
+  return hole;
 }
 
 /// The lip of a rim in the plane of the corner that it makes with the next, if they turn towards
@@ -347,41 +403,56 @@ std::vector<Opening> without_repeats(std::vector<Opening> openings) {
   return openings;
 }
 
-std::vector<Opening> torn_openings(const Survey& survey, const Seams& seams, const Feeler& feeler) {
+std::vector<Opening> torn_openings(const Survey& survey, const Seams& seams, const Feeler& feeler,
+                                   Shapes shapes, const FaceFilter& wanted) {
   const auto is_surface = [&](const Rim* rim) {
     const size_t face = rim->face - survey.sight().faces().data();
     return seams.patches[seams.patch_of[face]].area_m2 >= least_surface_m2;
   };
+  const auto is_wanted = [&](const Rim* rim) { return !wanted || wanted(*rim->face); };
   const auto loops = loops_of(seams.rims);
   std::vector<std::optional<Opening>> holes(loops.size());
   const auto lips = parallel_gather<Lip>(loops.size(), [&](size_t l, std::vector<Lip>& out) {
     const auto& loop = loops[l];
-    if (std::ranges::none_of(loop, is_surface)) return;
+    if (std::ranges::none_of(loop, is_surface) || std::ranges::none_of(loop, is_wanted)) return;
     auto& hole = holes[l] = hole_in(survey, loop);
     if (hole && hole->hole.certain) return;
     // Nothing is meant to meet the edges of what stands free, unless a triangle has come loose.
     if (loop[0]->face->part->role == Role::prop && loop.size() > 3) return;
     for (size_t i = 0; i < loop.size(); ++i) {
+      if (!is_wanted(loop[i])) continue;
       out.push_back(lip_of(*loop[i]->face, loop[i]->from, loop[i]->to, true));
       if (const auto lip = corner_lip(*loop[i], *loop[(i + 1) % loop.size()])) out.push_back(*lip);
     }
   });
   auto openings = parallel_gather<Opening>(lips.size(), [&](size_t i, std::vector<Opening>& out) {
     const size_t first = out.size();
-    LipSearch(survey, feeler, lips[i]).run(out);
+    LipSearch(survey, feeler, lips[i]).run(shapes, out);
     const auto is_guess_at_a_prop = [&](const Opening& one) {
       return !one.hole.certain && lips[i].face->part->role == Role::prop;
     };
     out.erase(std::remove_if(out.begin() + static_cast<std::ptrdiff_t>(first), out.end(),
                              is_guess_at_a_prop),
               out.end());
-    for (Opening& opening : std::span(out).subspan(first))
+    for (Opening& opening : std::span(out).subspan(first)) {
       opening.inset = glm::dot(lips[i].normal, lips[i].face->triangle().normal()) > 0.5;
+      // Its loop is not closed, as one side of the lost face only rested on another.
+      if (opening.triangle && opening.inset && opening.torn_share > 0.5)
+        opening.hole.certain = true;
+    }
   });
   for (auto& hole : holes) {
     if (hole) openings.push_back(std::move(*hole));
   }
   return openings;
+}
+
+std::vector<Hole> bent_tears(const Survey& survey, const Seams& seams, const FaceFilter& wanted) {
+  const auto loops = loops_of(seams.rims);
+  return parallel_gather<Hole>(loops.size(), [&](size_t l, std::vector<Hole>& out) {
+    if (std::ranges::none_of(loops[l], [&](const Rim* rim) { return wanted(*rim->face); })) return;
+    if (auto hole = bent_hole_in(survey, loops[l])) out.push_back(std::move(*hole));
+  });
 }
 
 std::vector<Opening> openings_beside(const Survey& survey, const FreeEdge& edge,
@@ -395,7 +466,7 @@ std::vector<Opening> openings_beside(const Survey& survey, const FreeEdge& edge,
        {std::pair{edge.face, edge.corner}, {edge.other, edge.other_corner}}) {
     const Triangle triangle = face->triangle();
     LipSearch(survey, feeler, lip_of(*face, triangle[corner], triangle[corner + 1], false))
-        .run(openings);
+        .run(Shapes::all, openings);
   }
   for (Opening& opening : openings) {
     if (opening.hole.kind == Hole::Kind::missing) opening.hole.kind = Hole::Kind::gap;

@@ -25,9 +25,24 @@ struct Opening {
 /// Every lip of a hole finds that hole again.
 [[nodiscard]] std::vector<Opening> without_repeats(std::vector<Opening> openings);
 
-/// What the rims bound.
+/// Feeling all round a wide opening takes hundreds of rays, and most rims have one behind a wall.
+enum class Shapes { all, cracks_and_triangles };
+
+/// What the rims bound: every loop that a face would fill, and the `shapes` that lie beside the
+/// other rims of the faces that are `wanted`.
 [[nodiscard]] std::vector<Opening> torn_openings(const Survey& survey, const Seams& seams,
-                                                 const Feeler& feeler);
+                                                 const Feeler& feeler, Shapes shapes,
+                                                 const FaceFilter& wanted = {});
+
+/// What would close each loop of rims that runs along a face that is `wanted`, if it bends too much
+/// for a plane to fit it.
+[[nodiscard]] std::vector<Hole> bent_tears(const Survey& survey, const Seams& seams,
+                                           const FaceFilter& wanted);
+
+/// No loop of rims closes it, and it is no crack or triangle, so it may be any slice of a room.
+[[nodiscard]] inline bool is_a_wide_guess(const Opening& opening) {
+  return !opening.hole.certain && opening.hole.kind != Hole::Kind::crack && !opening.triangle;
+}
 
 /// What a convex edge borders, in the planes of its two faces.
 [[nodiscard]] std::vector<Opening> openings_beside(const Survey& survey, const FreeEdge& edge,

@@ -216,21 +216,29 @@ void pair_pieces(std::span<const Face> faces, std::vector<Rim> pieces, Groups& j
 void find_contrary(std::span<const Face> faces, const std::vector<std::pair<Rim, Rim>>& clashes,
                    Seams& seams) {
   constexpr double least_share = 0.3;
-  std::vector<double> border_m(seams.patches.size());
+  std::vector<double> inlaid_m(seams.patches.size());
   std::vector<double> against_m(seams.patches.size());
   const auto patch_of = [&](const Rim& rim) { return seams.patch_of[rim.face - faces.data()]; };
-  for (const Rim& rim : seams.rims) border_m[patch_of(rim)] += glm::distance(rim.from, rim.to);
+  for (const Rim& rim : seams.rims)
+    seams.patches[patch_of(rim)].border_m += glm::distance(rim.from, rim.to);
   for (const auto& [a, b] : clashes) {
     for (const auto& [own, other] :
          {std::pair{patch_of(a), patch_of(b)}, {patch_of(b), patch_of(a)}}) {
-      border_m[own] += glm::distance(a.from, a.to);
-      if (seams.patches[other].area_m2 > std::max(least_surface_m2, 2 * seams.patches[own].area_m2))
-        against_m[own] += glm::distance(a.from, a.to);
+      const double length_m = glm::distance(a.from, a.to);
+      seams.patches[own].border_m += length_m;
+      if (seams.patches[other].area_m2 <=
+          std::max(least_surface_m2, 2 * seams.patches[own].area_m2))
+        continue;
+      against_m[own] += length_m;
+      if (glm::dot(a.face->triangle().normal(), b.face->triangle().normal()) < -0.5)
+        inlaid_m[own] += length_m;
     }
   }
   for (size_t p = 0; p < seams.patches.size(); ++p) {
-    seams.patches[p].closed = seams.patches[p].closed && border_m[p] == 0;
-    seams.patches[p].contrary = against_m[p] > least_share * border_m[p];
+    Patch& patch = seams.patches[p];
+    patch.closed = patch.closed && patch.border_m == 0;
+    patch.contrary = against_m[p] > least_share * patch.border_m;
+    patch.inlaid = patch.contrary && inlaid_m[p] > against_m[p] / 3;
   }
 }
 

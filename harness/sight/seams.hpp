@@ -32,9 +32,12 @@ inline constexpr double least_surface_m2 = 0.25;
 struct Patch {
   double area_m2 = 0;
   double volume_m3 = 0;  ///< Negative where its fronts look inward; of use only if it is closed.
+  double border_m = 0;
   bool closed = true;
   /// It meets a larger patch that looks the other way.
   bool contrary = false;
+  /// It carries on from that patch, and does not only meet it at a corner.
+  bool inlaid = false;
 };
 
 struct Seams {

@@ -98,8 +98,13 @@ std::optional<Throat> find_throat(const Survey& survey, const Ray& ray, double d
   return best;
 }
 
+struct Run {
+  double length_m;
+  bool closes;
+};
+
 /// How far a crack runs from its throat, until it closes or the faces beside it end.
-double run_m(const Survey& survey, const Throat& throat, const Vec3& way) {
+Run run_from(const Survey& survey, const Throat& throat, const Vec3& way) {
   // Along the middle each side is half a width away; an end is near once anything is much nearer.
   constexpr double closing_share = 0.3;
   double distance_m = 0;
@@ -108,11 +113,11 @@ double run_m(const Survey& survey, const Throat& throat, const Vec3& way) {
     const Vec3 point = throat.middle + way * (distance_m + stride_m);
     const auto nearest = survey.sight().nearest(point, throat.width_m);
     if (nearest && nearest->distance_m < closing_share * throat.width_m)
-      return distance_m + stride_m + nearest->distance_m;
+      return {distance_m + stride_m + nearest->distance_m, true};
     const bool has_two_sides = nearest && survey.sight().nearest(2.0 * point - nearest->position,
                                                                  1.6 * nearest->distance_m);
     // The sides are lost from reach only some way past their ends.
-    if (!has_two_sides) return std::max(0.0, distance_m - 0.6 * throat.width_m);
+    if (!has_two_sides) return {std::max(0.0, distance_m - 0.6 * throat.width_m), false};
     distance_m += stride_m;
   }
 }
@@ -133,20 +138,37 @@ double depth_m(const Survey& survey, const Throat& throat, const Vec3& way) {
 }  // namespace
 
 std::optional<Pinch> find_pinch(const Survey& survey, const Ray& ray, double distance_m) {
-  const auto throat = find_throat(survey, ray, distance_m);
+  auto throat = find_throat(survey, ray, distance_m);
   if (!throat) return std::nullopt;
+  const auto runs_of = [&](const Throat& one) {
+    return std::array{run_from(survey, one, -one.along), run_from(survey, one, one.along)};
+  };
+  const auto length_m = [](const std::array<Run, 2>& runs) {
+    return runs[0].length_m + runs[1].length_m;
+  };
+  auto runs = runs_of(*throat);
+  // The edge that was passed may be the one at a slit's end, which runs through the wall.
+  if (!runs[0].closes || !runs[1].closes) {
+    Throat turned = *throat;
+    turned.along = glm::normalize(glm::cross(throat->along, throat->across));
+    turned.middle += throat->along * ((runs[1].length_m - runs[0].length_m) / 2);
+    const auto other = runs_of(turned);
+    if (length_m(other) > 4 * length_m(runs)) {
+      turned.middle += turned.along * ((other[1].length_m - other[0].length_m) / 2);
+      throat = turned;
+      runs[0].length_m = runs[1].length_m = length_m(other) / 2;
+    }
+  }
   Vec3 through = glm::normalize(glm::cross(throat->along, throat->across));
   if (glm::dot(through, ray.direction) < 0) through = -through;
   const double inward_m = depth_m(survey, *throat, -through);
   const double onward_m = depth_m(survey, *throat, through) + 0.002;
   const Vec3 inner_end = throat->middle - through * inward_m;
   const double least_m = throat->width_m / 4;
-  Pinch pinch{
-      crack_between(
-          inner_end - throat->along * std::max(least_m, run_m(survey, *throat, -throat->along)),
-          inner_end + throat->along * std::max(least_m, run_m(survey, *throat, throat->along)),
-          through * (inward_m + onward_m), throat->width_m),
-      throat->middle + through * onward_m, through};
+  Pinch pinch{crack_between(inner_end - throat->along * std::max(least_m, runs[0].length_m),
+                            inner_end + throat->along * std::max(least_m, runs[1].length_m),
+                            through * (inward_m + onward_m), throat->width_m),
+              throat->middle + through * onward_m, through};
   pinch.hole.parts = {throat->sides[0]};
   if (throat->sides[1] != throat->sides[0]) pinch.hole.parts.push_back(throat->sides[1]);
   pinch.hole.sight_line = ray;

@@ -3,6 +3,12 @@
 namespace snag {
 namespace {
 
+/// A surface that is seen within two degrees of edge on is only a line.
+bool is_before(const Vec3& eye, const Vec3& point, const Vec3& normal) {
+  constexpr double least_cosine = 0.03;
+  return glm::dot(eye - point, normal) > least_cosine * glm::distance(eye, point);
+}
+
 /// Points to aim at, spread over a hole, and the most central first.
 std::vector<Vec3> targets_in(const Hole& hole, const Ground& ground) {
   constexpr size_t most_triangles = 6;
@@ -64,15 +70,40 @@ View view_along(const Survey& survey, const Ray& ray) {
   return passes_a_back || shown->behind ? View::inside : View::front;
 }
 
+bool is_mostly_clear(const Survey& survey, const std::vector<Triangle>& span,
+                     const std::optional<Vec3>& normal) {
+  constexpr double least_share = 0.7;
+  double clear_m2 = 0;
+  double all_m2 = 0;
+  for (const Triangle& triangle : span) {
+    const Vec3 out = normal.value_or(triangle.normal());
+    for (int i = 0; i < 3; ++i) {
+      // The middles of the nine triangles that it can be cut into.
+      for (const Vec3& weights : {Vec3(7, 1, 1), Vec3(4, 4, 1), Vec3(5, 2, 2)}) {
+        const Vec3 point =
+            (triangle[i] * weights.x + triangle[i + 1] * weights.y + triangle[i + 2] * weights.z) /
+                9.0 +
+            out * 1e-3;
+        all_m2 += triangle.area();
+        const auto before = survey.sight().first_hit({point, out});
+        const bool is_air_before =
+            !before || before->shows() || view_along(survey, {point, out}) == View::front;
+        if (is_air_before && view_along(survey, {point, -out}) != View::front)
+          clear_m2 += triangle.area();
+      }
+    }
+  }
+  return clear_m2 > least_share * all_m2;
+}
+
 void for_each_eye_before(const Survey& survey, const Ground& ground, const Vec3& point,
                          const Vec3& normal, const EyeRange& range,
                          const std::function<bool(const Vec3&)>& look) {
   constexpr int directions = 48;
-  constexpr double least_cosine = 0.03;
   constexpr double furthest_m = 60;
 
   const auto look_if_before = [&](const Vec3& eye) {
-    return glm::dot(eye - point, normal) > least_cosine * glm::distance(eye, point) && look(eye);
+    return is_before(eye, point, normal) && look(eye);
   };
   if (for_each_eye(ground, point, normal, range, {}, look_if_before)) return;
   // Rings pass by some floor. Whatever floor the point itself can see has an eye over it.
@@ -116,8 +147,7 @@ std::optional<Sighting> find_sighting(const Survey& survey, const Ground& ground
     for (size_t i = turn++ % (spots.size() / most_spots + 1);
          hole.certain && !is_done() && i < spots.size(); i += spots.size() / most_spots + 1) {
       if (const Vec3 eye = spots[i].eye(range.standing_m);
-          glm::dot(eye - target, normal) > 0 &&
-          glm::distance(eye, target) * least_angle < hole.width_m)
+          is_before(eye, target, normal) && glm::distance(eye, target) * least_angle < hole.width_m)
         look(eye);
     }
     if (is_done()) break;

@@ -16,6 +16,12 @@ enum class View {
 
 [[nodiscard]] View view_along(const Survey& survey, const Ray& ray);
 
+/// Whether most of a span has air before it and nothing right behind. A slice across a whole room
+/// looks on to a wall, and one that runs on into the solid has no air before it. Without a
+/// `normal`, each triangle is looked at from its own front.
+[[nodiscard]] bool is_mostly_clear(const Survey& survey, const std::vector<Triangle>& span,
+                                   const std::optional<Vec3>& normal = {});
+
 /// Points to look at on a triangle: its middle, and if it is vast, its nearest to some of the eyes.
 [[nodiscard]] std::vector<Vec3> targets_on(const Triangle& triangle, const Ground& ground,
                                            bool corners_too);
