@@ -70,6 +70,14 @@ TEST(SkyOutdoors, ACrackInARoofIsFoundWithItsSize) {
   }
 }
 
+TEST(SkyOutdoors, ACutThroughBothFacesOfAWallIsOneCrack) {
+  Level level = yard();
+  carve(part_named(level, "wall/front-2").mesh, Box{{7, 1, -1}, {7.02, 2.2, 1}});
+  const Finding crack = only_finding("sky", level);
+  EXPECT_NEAR(crack.measured, 0.02, 1e-3);
+  EXPECT_NEAR(crack.details.at("length"), 1.2, 0.01);
+}
+
 TEST(SkyOutdoors, AGapInTheBoundaryWallIsOneError) {
   for (const double gap_m : {0.01, 0.8}) {
     const Finding gap = only_finding("sky", yard(0, gap_m));

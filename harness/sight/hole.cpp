@@ -86,9 +86,23 @@ bool only_touches(const Hole& hole, const Hole& other, double reach_m) {
 /// The two faces of a wall that one hole goes through are at most this far apart.
 constexpr double thickest_wall_m = 0.8;
 
+/// Whether one crack is where another comes out, on the far face of its wall.
+bool is_behind(const Hole& crack, const Hole& other) {
+  const Triangle& run = other.span[0];
+  const Vec3 through = glm::normalize(run[2] - run[1]);
+  const double apart_m = glm::dot(crack.position - other.position, through);
+  const auto is_in_line = [&](const Vec3& end) {
+    const Vec3 moved = end - through * apart_m;
+    return glm::distance(closest_on_segment(run[0], run[1], moved), moved) < other.reach_m;
+  };
+  return crack.torn && other.torn && std::abs(apart_m) < thickest_wall_m &&
+         is_in_line(crack.span[0][0]) && is_in_line(crack.span[0][1]);
+}
+
 bool are_one(const Hole& a, const Hole& b) {
   using enum Hole::Kind;
-  if (a.kind == crack && b.kind == crack) return come_within(a, b, a.reach_m + b.reach_m);
+  if (a.kind == crack && b.kind == crack)
+    return come_within(a, b, a.reach_m + b.reach_m) || is_behind(a, b) || is_behind(b, a);
   if (a.kind == crack || b.kind == crack) return false;
   if ((a.kind == flipped) != (b.kind == flipped)) return false;
   // A face that is lost beside a doorway is not that doorway.
