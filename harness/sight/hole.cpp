@@ -63,24 +63,18 @@ bool come_within(const Hole& a, const Hole& b, double reach_m) {
   return false;
 }
 
-bool is_near(const Vec3& point, const Hole& hole, double reach_m) {
-  return std::ranges::any_of(hole.span, [&](const Triangle& triangle) {
-    return glm::distance(triangle.closest_to(point), point) <= reach_m;
-  });
-}
-
 /// Whether all of `small` is within `reach_m` of `large`.
 bool lies_in(const Hole& small, const Hole& large, double reach_m) {
   return std::ranges::all_of(small.span, [&](const Triangle& triangle) {
     return std::ranges::all_of(triangle.corners,
-                               [&](const Vec3& corner) { return is_near(corner, large, reach_m); });
+                               [&](const Vec3& corner) { return large.is_near(corner, reach_m); });
   });
 }
 
 /// Whether `hole` is one lost triangle, with faces of its own between it and `other`.
 bool only_touches(const Hole& hole, const Hole& other, double reach_m) {
-  return hole.certain && hole.span.size() == 1 && !is_near(hole.position, other, reach_m) &&
-         !is_near(other.position, hole, reach_m);
+  return hole.certain && hole.span.size() == 1 && !other.is_near(hole.position, reach_m) &&
+         !hole.is_near(other.position, reach_m);
 }
 
 /// The two faces of a wall that one hole goes through are at most this far apart.
@@ -197,6 +191,12 @@ Box Hole::bounds() const {
   Box box;
   for (const Triangle& triangle : span) box.add(triangle.bounds());
   return box;
+}
+
+bool Hole::is_near(const Vec3& point, double within_m) const {
+  return std::ranges::any_of(span, [&](const Triangle& triangle) {
+    return glm::distance(triangle.closest_to(point), point) <= within_m;
+  });
 }
 
 std::vector<Triangle> span_of(const std::vector<Vec3>& outline) {

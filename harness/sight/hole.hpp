@@ -40,6 +40,7 @@ struct Hole {
   double floor_share = 0;     ///< Of the spots that see through it.
 
   [[nodiscard]] Box bounds() const;
+  [[nodiscard]] bool is_near(const Vec3& point, double within_m) const;
 };
 
 /// The triangles that fan out from the middle of an outline.

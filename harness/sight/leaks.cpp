@@ -77,7 +77,9 @@ void add_bent_tears(const Survey& survey, const Seams& seams, std::vector<Leak>&
     Hole hole = tears[i];
     for (const size_t leak : leaks_through(hole, leaks)) {
       const Ray& ray = leaks[leak].ray;
-      if (survey.is_cut_off(ray.origin)) continue;
+      // One that only goes on through it may have come by a pinhole in something else.
+      if (survey.is_cut_off(ray.origin) || !hole.is_near(leaks[leak].passing, widest_crack_m))
+        continue;
       if (!is_mostly_clear(survey, hole.span)) return;
       hole.sight_line = ray;
       note_what_fills(survey, hole);

@@ -3,6 +3,7 @@ sight = declare_dependency(
   link_with: static_library(
     'sight',
     files(
+      'alike.cpp',
       'fan.cpp',
       'flipped.cpp',
       'gap_search.cpp',
@@ -11,6 +12,9 @@ sight = declare_dependency(
       'horizon.cpp',
       'judge.cpp',
       'leaks.cpp',
+      'lips.cpp',
+      'loops.cpp',
+      'opening.cpp',
       'openings.cpp',
       'outline.cpp',
       'seams.cpp',

@@ -3,9 +3,6 @@
 namespace snag {
 namespace {
 
-/// The largest hall that can have lost its ceiling.
-constexpr double furthest_m = 100;
-
 Level fins_of(const std::vector<Rim>& rims) {
   constexpr double half_height_m = 0.02;
   Level level{.parts = {{}}, .materials = {{}}};
@@ -50,7 +47,7 @@ class Sweep {
 
   [[nodiscard]] Reading read(double angle) const {
     const Vec3 way = along_ * std::cos(angle) + glm::cross(normal_, along_) * std::sin(angle);
-    return {angle, feeler_.feel({point_, way, furthest_m}, normal_)};
+    return {angle, feeler_.feel({point_, way, widest_hole_m}, normal_)};
   }
 
   void keep(const Reading& reading) {
@@ -69,7 +66,7 @@ class Sweep {
     };
     if (!(turn(a.position, corner) > 0 && turn(corner, b.position) > 0)) return std::nullopt;
     Ray ray = ray_between(point_, corner);
-    const double corner_m = std::exchange(ray.length, furthest_m);
+    const double corner_m = std::exchange(ray.length, widest_hole_m);
     const auto stop = feeler_.feel(ray, normal_);
     const bool meets = stop && std::abs(stop->distance_m - corner_m) < 0.01 * corner_m + 1e-3;
     return meets ? std::optional(corner) : std::nullopt;

@@ -6,6 +6,9 @@
 
 namespace snag {
 
+/// The largest hall that can have lost its ceiling.
+inline constexpr double widest_hole_m = 100;
+
 /// What a ray in a plane came to.
 struct Stop {
   Vec3 position;
