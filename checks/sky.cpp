@@ -46,6 +46,11 @@ std::string describe(const Level& level, const Hole& hole) {
         "the void shows through a doorway of {}{}, and through {} like it, at {}; close them, or "
         "mark them as openings",
         size, beside, hole.others.size(), places_text(level, hole.others));
+  if (hole.rough && !hole.others.empty())
+    return fmt::format(
+        "the void shows through a hole with no clear outline{}, and in {}, which the same lost "
+        "piece may explain; close it, or mark it as an opening",
+        beside, counted(hole.others.size(), "other place"));
   if (!hole.others.empty())
     return fmt::format("{} shows through a gap of {}{}, and in {} like it; weld their borders",
                        shown, size, beside, counted(hole.others.size(), "other place"));

@@ -290,6 +290,17 @@ TEST(Sky, AThinTriangleIsSizedByWhatIsOpen) {
   EXPECT_NEAR(only_finding("sky", level).measured, 0.005, 0.002);
 }
 
+TEST(Sky, APlayerWhoLeavesByAHoleFindsNoMoreOutside) {
+  Level level = with_thick_wall(1.2);
+  add_box(level, "ledge", {{2, -0.3, -6}, {9, 0, 6}}, Role::structure);
+  add_box(level, "buttress", {{6, 0, 3}, {6.5, 5, 3.5}}, Role::structure);
+  level.sealed = true;
+  level.start = Vec3(0);
+  const Finding hole = only_finding("sky", level);
+  EXPECT_NEAR(hole.measured, 1.2, 0.01);
+  EXPECT_NEAR(hole.position[2], 0.9, 0.01);
+}
+
 TEST(Sky, ADomeIsVoidWhateverItIsCalled) {
   Level level = without(box_room(), "wall/east");
   level.start = Vec3(0);

@@ -29,7 +29,8 @@ void add_as_one(std::vector<Hole> alike, std::vector<Hole>& out) {
   }
   // Between those of one size the place decides, so that a change elsewhere does not move it.
   const auto largest = std::ranges::max_element(alike, {}, [](const Hole& hole) {
-    return std::pair(hole.doorway ? 0 : std::round(hole.width_m * hole.length_m * 1e5),
+    const double area_m2 = hole.doorway ? 0 : hole.width_m * hole.length_m;
+    return std::pair(hole.rough ? hole.floor_share : std::round(area_m2 * 1e5),
                      glm::dot(hole.position, Vec3(0.9, 0.4, 0.2)));
   });
   out.push_back(*largest);
@@ -49,6 +50,7 @@ bool are_one_doorway(const Hole& a, const Hole& b) {
 std::vector<Hole> with_the_alike_joined(std::vector<Hole> holes) {
   std::map<std::tuple<const Part*, const Part*, int>, std::vector<Hole>> seams;
   std::vector<std::vector<Hole>> doorways;
+  std::vector<Hole> shapeless;  // Nothing tells one from another, and one lost block leaves dozens.
   std::vector<Hole> result;
   for (Hole& hole : holes) {
     if (hole.doorway) {
@@ -58,9 +60,11 @@ std::vector<Hole> with_the_alike_joined(std::vector<Hole> holes) {
       continue;
     }
     const auto cause = cause_of(hole);
-    (cause ? seams[*cause] : result).push_back(std::move(hole));
+    const bool is_shapeless = hole.rough && hole.kind == Hole::Kind::gap;
+    (cause ? seams[*cause] : is_shapeless ? shapeless : result).push_back(std::move(hole));
   }
   for (auto& [cause, cracks] : seams) add_as_one(std::move(cracks), result);
+  add_as_one(std::move(shapeless), result);
   for (auto& alike : doorways) add_as_one(std::move(alike), result);
   return result;
 }

@@ -174,6 +174,7 @@ Hole join(std::vector<const Hole*> pieces) {
     if (!piece->seen) continue;
     if (piece->shows_void && !whole.shows_void) whole.sight_line = piece->sight_line;
     whole.shows_void = whole.shows_void || piece->shows_void;
+    whole.rough = whole.rough && piece->rough;
 
     whole.may_be_meant = whole.may_be_meant && piece->may_be_meant;
   }

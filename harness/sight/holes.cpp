@@ -69,23 +69,33 @@ std::vector<Hole> without_the_screened(const Survey& survey, std::vector<Hole> h
   });
 }
 
+/// Whether a point is within half a hole's width of it, across open air.
+bool is_at_the_mouth(const Survey& survey, const Vec3& point, const Hole& hole) {
+  return std::ranges::any_of(hole.span, [&](const Triangle& triangle) {
+    const Vec3 near = triangle.closest_to(point);
+    return glm::distance(near, point) < hole.width_m / 2 &&
+           !survey.sight().first_hit(ray_between(point, glm::mix(near, triangle.centre(), 0.2)));
+  });
+}
+
 /// A floor runs on a little way past a wall that is gone, and from there an eye looks out without
-/// looking through the hole. Such a leak is within half the hole's width of it, across open air.
+/// looking through the hole. What it sees is no other hole.
 KnownHoles without_the_spill(const Survey& survey, const std::vector<Hole>& holes) {
   KnownHoles kept;
   kept.add(parallel_gather<Hole>(holes.size(), [&](size_t i, std::vector<Hole>& out) {
     const Hole& hole = holes[i];
-    // A little way back towards the eye, so as to be clear of the edge that it passed.
-    const Vec3 point = hole.position - hole.sight_line.direction * 0.05;
+    const Ray& line = hole.sight_line;
     const auto spills_here = [&](const Hole& wide) {
       if (wide.rough || wide.kind == Hole::Kind::crack || wide.kind == Hole::Kind::flipped)
         return false;
-      return std::ranges::any_of(wide.span, [&](const Triangle& triangle) {
-        const Vec3 near = triangle.closest_to(point);
-        return glm::distance(near, point) < wide.width_m / 2 &&
-               !survey.sight().first_hit(
-                   ray_between(point, glm::mix(near, triangle.centre(), 0.2)));
-      });
+      const Vec3 normal = wide.span[0].normal();
+      const auto side_of = [&](const Vec3& eye) {
+        return glm::dot(eye - wide.position, normal) > 0;
+      };
+      // A little way back towards the eye, so as to be clear of the edge that it passed.
+      return is_at_the_mouth(survey, hole.position - line.direction * 0.05, wide) ||
+             (side_of(line.origin) != side_of(wide.sight_line.origin) &&
+              is_at_the_mouth(survey, line.origin, wide));
     };
     if (!hole.rough || std::ranges::none_of(holes, spills_here)) out.push_back(hole);
   }));
@@ -146,10 +156,16 @@ HoleSearch find_holes(const Survey& survey, const FanSpec& fan, bool aimed) {
   } else {
     search_outdoors(survey, seams, feeler, range, known, search);
   }
-  search.holes = with_the_alike_joined(
-      without_the_screened(survey, without_the_spill(survey, known.all()).joined(), range));
-  parallel_for(search.holes.size(),
-               [&](size_t i) { look_from_all_round(survey, search.holes[i]); });
+  auto holes = without_the_screened(survey, without_the_spill(survey, known.all()).joined(), range);
+  // How widely it is seen says which rough hole stands for the rest; seams can have thousands.
+  const auto look_at = [&](std::vector<Hole>& all, bool rough) {
+    parallel_for(all.size(), [&](size_t i) {
+      if (all[i].rough == rough) look_from_all_round(survey, all[i]);
+    });
+  };
+  look_at(holes, true);
+  search.holes = with_the_alike_joined(std::move(holes));
+  look_at(search.holes, false);
   std::ranges::stable_sort(search.holes, std::greater{}, &Hole::floor_share);
   return search;
 }

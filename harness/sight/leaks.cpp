@@ -112,9 +112,32 @@ std::vector<Opening> wide_openings_passed(const Survey& survey, const Seams& sea
   });
 }
 
+/// An eye that has its back to the outside of a wall sees nothing on half of its sides. One in a
+/// room sees walls on more than that, even under a lost ceiling.
+bool is_outside(const Survey& survey, const Vec3& eye) {
+  constexpr int headings = 24;
+  constexpr int least_open = 10;
+  if (survey.level().ground) return false;  // Its author has said where eyes are.
+  int open = 0;
+  for (int i = 0; i < headings; ++i)
+    open += view_along(survey, {eye, at_height(heading(2 * pi * (i + 0.37) / headings), 0)}) !=
+                    View::front
+                ? 1
+                : 0;
+  return open >= least_open;
+}
+
+/// A player who has left by such a hole sees the void all round, and that is no other fault.
+bool has_a_way_out(const Survey& survey, const KnownHoles& known) {
+  return std::ranges::any_of(known.all(), [&](const Hole& hole) {
+    return (hole.kind == Hole::Kind::missing || hole.kind == Hole::Kind::gap) && !hole.past_rock &&
+           hole.width_m > 2 * survey.level().player.radius_m;
+  });
+}
+
 /// Each edge of a rough doorway slices it another way. The slice that is taken is the smallest of
 /// those that let through nearly as many leaks as any does.
-void add_best_gaps(std::vector<Leak>& leaks, std::vector<Hole> gaps, KnownHoles& known) {
+void add_best_gaps(const std::vector<Leak>& leaks, std::vector<Hole> gaps, KnownHoles& known) {
   constexpr double nearly = 0.9;
   std::ranges::stable_sort(
       gaps, {}, [](const Hole& gap) { return std::round(gap.width_m * gap.length_m * 1e3); });
@@ -139,7 +162,6 @@ void add_best_gaps(std::vector<Leak>& leaks, std::vector<Hole> gaps, KnownHoles&
       if (2 * own.size() < before) own.clear();  // It is a slice of the same gap.
     }
   }
-  drop_explained(leaks, known);
 }
 
 std::optional<Pinch> pinch_at_its_edge(const Survey& survey, const Leak& leak) {
@@ -237,13 +259,24 @@ void explain_leaks(const Survey& survey, const Seams& seams, const Feeler& feele
   if (leaks.empty()) return;
   add_bent_tears(survey, seams, leaks, known);
   const auto gaps = wide_openings_passed(survey, seams, feeler, leaks);
-  auto faults = parallel_gather<Hole>(gaps.size(), [&](size_t i, std::vector<Hole>& out) {
+  const auto faults = parallel_gather<Hole>(gaps.size(), [&](size_t i, std::vector<Hole>& out) {
     for (Hole& gap : faults_among(survey, seams, {gaps[i]}, range, known)) {
       if (!survey.is_cut_off(gap.sight_line.origin) || is_beside_the_floor(survey, gap))
         out.push_back(std::move(gap));
     }
   });
-  add_best_gaps(leaks, std::move(faults), known);
+  add_best_gaps(parallel_gather<Leak>(leaks.size(),
+                                      [&](size_t i, std::vector<Leak>& out) {
+                                        if (leaks[i].edge != nullptr &&
+                                            !is_outside(survey, leaks[i].ray.origin))
+                                          out.push_back(leaks[i]);
+                                      }),
+                faults, known);
+  drop_explained(leaks, known);
+  if (!has_a_way_out(survey, known)) {
+    add_best_gaps(leaks, faults, known);
+    drop_explained(leaks, known);
+  }
 
   // The sweeps' leaks come first: each hangs on its own edge alone, where the fan's are thinned.
   std::stable_partition(leaks.begin(), leaks.end(),
@@ -257,8 +290,11 @@ void explain_leaks(const Survey& survey, const Seams& seams, const Feeler& feele
   // From a room that nothing leads to, a leak with no hole in that room's own walls shows only that
   // it is a hollow among the outsides of others.
   std::erase_if(leaks, [&](const Leak& leak) { return survey.is_cut_off(leak.ray.origin); });
-  trace_each(survey, leaks, known,
-             [&](const Leak& leak) { return hole_where_it_leaves(survey, feeler, leak); });
+  const bool may_be_outside = has_a_way_out(survey, known);
+  trace_each(survey, leaks, known, [&](const Leak& leak) -> std::optional<Hole> {
+    if (may_be_outside && is_outside(survey, leak.ray.origin)) return std::nullopt;
+    return hole_where_it_leaves(survey, feeler, leak);
+  });
 }
 
 }  // namespace snag
