@@ -143,6 +143,20 @@ TEST(SkyOutdoors, AFlippedAndAShrunkenTriangleOfTheGroundAreEachOneError) {
   EXPECT_NEAR(glm::distance(position_of(errors[0]), centre), 0, 0.5);
 }
 
+TEST(SkyOutdoors, AFlippedFaceOfAFewCentimetresIsFoundInTheGround) {
+  Level level = terrain();
+  Mesh& mesh = level.parts[0].mesh;
+  const Triangle whole = mesh.triangle(a_triangle);
+  mesh = mesh.subset([](size_t i) { return i != a_triangle; });
+  const auto inner = [&](int i) { return glm::mix(whole.centre(), whole[i], 0.08); };
+  for (int i = 0; i < 3; ++i)
+    add_face(mesh, {whole[i], whole[i + 1], inner(i + 1), inner(i)}, grey);
+  add_face(mesh, {inner(2), inner(1), inner(0)}, grey);
+  const auto errors = errors_in(level);
+  ASSERT_EQ(errors.size(), 1U);
+  EXPECT_TRUE(says(errors[0].message, "flipped"));
+}
+
 TEST(SkyOutdoors, AValleyThatRunsOffTheEdgeOfTheWorldHasLostNoWall) {
   Level level = terrain();
   for (glm::vec3& position : level.parts[0].mesh.positions)

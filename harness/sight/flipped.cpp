@@ -8,6 +8,8 @@ namespace {
 constexpr size_t most_tried = 12;
 /// A smaller patch is a leaf or a bolt's head, and nobody would notice which way it faces.
 constexpr double least_patch_m2 = 0.01;
+/// One that is set in a wall or a floor leaves a hole there, which shows at the size of a coin.
+constexpr double least_inlaid_m2 = 0.001;
 
 /// Points on the largest faces of a patch, and on a few spread through it.
 std::vector<std::pair<const Face*, Vec3>> points_on(std::vector<const Face*> faces,
@@ -157,8 +159,9 @@ std::vector<Hole> find_flipped(const Survey& survey, const Seams& seams, const E
   std::vector<std::vector<const Face*>> members(seams.patches.size());
   for (size_t i = 0; i < faces.size(); ++i) {
     const Patch& patch = seams.patches[seams.patch_of[i]];
-    if (!faces[i].two_sided && patch.area_m2 >= least_patch_m2 &&
-        !(patch.closed && patch.volume_m3 >= 0))
+    const double least_m2 =
+        patch.inlaid && is_structure(faces[i]) ? least_inlaid_m2 : least_patch_m2;
+    if (!faces[i].two_sided && patch.area_m2 >= least_m2 && !(patch.closed && patch.volume_m3 >= 0))
       members[seams.patch_of[i]].push_back(&faces[i]);
   }
   std::vector<std::vector<const Rim*>> rims(members.size());

@@ -104,10 +104,11 @@ std::optional<Hole> bent_hole_in(const Survey& survey, const Loop& loop) {
   if (loop.size() > most_rims || loop.back()->to_id != loop.front()->from_id) return std::nullopt;
   std::vector<Vec3> corners;
   std::vector<const Face*> sides;
-  for (auto rim = loop.rbegin(); rim != loop.rend(); ++rim) {
-    corners.push_back((*rim)->from);
-    sides.push_back((*rim)->face);
+  for (const Rim* rim : loop) {
+    corners.push_back(rim->from);
+    sides.push_back(rim->face);
   }
+  std::ranges::reverse(corners);  // The faces that are missing ran the other way round.
   Hole hole{.span = least_span(without_straight_corners(corners)),
             .reach_m = 0.02,
             .parts = parts_of(sides),
