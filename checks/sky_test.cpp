@@ -305,10 +305,20 @@ TEST(Sky, ACrackThatPostsStandAgainstIsOneFinding) {
   Level level = without(box_room(), "wall/east");
   add_quad(level, "wall/east", {{2, 0, -2}, {2, 0, 2}, {2, 1.5, 2}, {2, 1.5, -2}});
   add_quad(level, "wall/east/top", {{2, 1.51, -2}, {2, 1.51, 2}, {2, 3, 2}, {2, 3, -2}});
-  for (const double z : {-0.9, 0.6}) add_box(level, "post", {{1.8, 0, z}, {2.2, 3, z + 0.3}}, Role::structure);
+  for (const double z : {-0.9, 0.6})
+    add_box(level, "post", {{1.8, 0, z}, {2.2, 3, z + 0.3}}, Role::structure);
   const Finding crack = only_finding("sky", level);
   EXPECT_NEAR(crack.measured, 0.01, 1e-3);
   EXPECT_NEAR(crack.details.at("length"), 4, 0.05);
+}
+
+TEST(Sky, AHoleThatCutsALevelInTwoIsAnErrorFromEitherSide) {
+  for (const double x : {-14.0, 6.0}) {
+    Level level = empty_level();
+    level.parts = room_parts({{-20, 0, -2}, {20, 3, 2}});
+    carve(part_named(level, "floor").mesh, Box{{x, -1, -3}, {x + 8, 1, 3}});
+    EXPECT_TRUE(only_finding("sky", level).fails()) << x;
+  }
 }
 
 TEST(Sky, ADomeIsVoidWhateverItIsCalled) {

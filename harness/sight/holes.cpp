@@ -19,7 +19,7 @@ void look_from_all_round(const Survey& survey, Hole& hole) {
   const bool is_wide = hole.kind != Hole::Kind::crack;
   const double best_m = std::max(2.5, 1.2 * hole.length_m);
   bool is_eye_cut_off = survey.is_cut_off(hole.sight_line.origin);
-double best = 0;
+  double best = 0;
   double tried = 0;
   double seeing = 0;
   for (size_t s = 0; s < spots.size(); s += spots.size() / most_spots + 1, ++tried) {
@@ -32,11 +32,12 @@ double best = 0;
     bool seen = sees(hole.position);
     const Ray line = ray_between(eye, hole.position);
     // A hole in a floor may cut off the very eye that found it.
-if (seen && is_eye_cut_off && !survey.is_cut_off(eye) && !survey.sight().first_hit({eye, line.direction, line.length - 0.01})) {
-  hole.sight_line = {eye, line.direction};
-  is_eye_cut_off = false;
-}
-const double merit = std::abs(glm::dot(line.direction, hole.span[0].normal())) *
+    if (seen && is_eye_cut_off && !survey.is_cut_off(eye) &&
+        !survey.sight().first_hit({eye, line.direction, line.length - 0.01})) {
+      hole.sight_line = {eye, line.direction};
+      is_eye_cut_off = false;
+    }
+    const double merit = std::abs(glm::dot(line.direction, hole.span[0].normal())) *
                          std::min(line.length / best_m, best_m / line.length);
     if (seen && is_wide && merit > 1.02 * best &&
         glm::dot(line.direction, hole.sight_line.direction) > 0 &&
