@@ -95,7 +95,8 @@ bool is_behind(const Hole& crack, const Hole& other) {
 
 /// Beams and posts that stand against a long crack show it in pieces.
 bool are_along_one_edge(const Hole& a, const Hole& b) {
-  if (a.lip == nullptr || a.lip != b.lip || std::abs(a.width_m - b.width_m) > 0.2 * a.width_m) return false;
+  if (a.lip == nullptr || a.lip != b.lip || std::abs(a.width_m - b.width_m) > 0.2 * a.width_m)
+    return false;
   const Ray line = ray_between(a.span[0][0], a.span[0][1]);
   return glm::length(without(b.position - line.origin, line.direction)) < a.reach_m;
 }
@@ -310,8 +311,9 @@ std::vector<Hole> KnownHoles::joined() const {
   for (size_t a = 0; a < holes_.size(); ++a) {
     const Box near = bounds_[a].grown(thickest_wall_m);
     for (size_t b = 0; b < a; ++b) {
-      if (are_along_one_edge(holes_[a], holes_[b]) || (near.overlaps(bounds_[b]) && groups.root(a) != groups.root(b) &&
- are_one(holes_[a], holes_[b])))
+      if (are_along_one_edge(holes_[a], holes_[b]) ||
+          (near.overlaps(bounds_[b]) && groups.root(a) != groups.root(b) &&
+           are_one(holes_[a], holes_[b])))
         groups.join(a, b);
     }
   }

@@ -25,8 +25,8 @@ struct Hole {
   double length_m = 0;
   std::vector<const Part*> parts;      ///< The one at fault first, then those round it.
   const Material* material = nullptr;  ///< Of a glazed one.
-  const Face* lip = nullptr;  ///< Of a crack that was found along an open edge.
-Ray sight_line;                      ///< From an eye, through it.
+  const Face* lip = nullptr;           ///< Of a crack that was found along an open edge.
+  Ray sight_line;                      ///< From an eye, through it.
   std::optional<Vec3> best_eye;        ///< For a picture of it.
   bool torn = false;  ///< It was found from an open edge, not from the corner of a block.
   /// Open edges go all round it, or face each other across it: the surface was once whole there.

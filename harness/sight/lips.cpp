@@ -152,7 +152,7 @@ class LipSearch {
 
                     .across = lip_.out};
     opening.hole.certain = lip_.torn && were_joined(far);
-if (lip_.torn) opening.hole.lip = lip_.face;
+    if (lip_.torn) opening.hole.lip = lip_.face;
     opening.hole.reach_m += width_m - opening.hole.width_m;
     opening.hole.parts = parts_of(opening.sides);
     return opening;
