@@ -12,6 +12,10 @@ Check z_fighting_check();
 Check floating_check();
 Check collision_check();
 Check reach_check();
+Check stuck_check();
+Check escape_check();
+Check marker_check();
+Check lip_check();
 Check framing_check();
 Check blank_material_check();
 Check grain_check();
@@ -23,11 +27,28 @@ Check budget_check();
 
 const std::vector<Check>& catalogue() {
   static const std::vector<Check> checks{
-      sky_check(),          edging_check(),      strip_over_floor_check(), unlisted_part_check(),
-      poke_through_check(), shader_cost_check(), z_fighting_check(),       floating_check(),
-      collision_check(),    reach_check(),       framing_check(),          blank_material_check(),
-      grain_check(),        reference_check(),   sign_placement_check(),   label_fit_check(),
-      lettering_check(),    budget_check(),
+      sky_check(),
+      edging_check(),
+      strip_over_floor_check(),
+      unlisted_part_check(),
+      poke_through_check(),
+      shader_cost_check(),
+      z_fighting_check(),
+      floating_check(),
+      collision_check(),
+      reach_check(),
+      stuck_check(),
+      escape_check(),
+      marker_check(),
+      lip_check(),
+      framing_check(),
+      blank_material_check(),
+      grain_check(),
+      reference_check(),
+      sign_placement_check(),
+      label_fit_check(),
+      lettering_check(),
+      budget_check(),
   };
   return checks;
 }

@@ -330,7 +330,7 @@ Check collision_check() {
                         {0.06},
                         {0.001, 5},
                         "Metres between a drawn floor and its collision"}},
-          .yields_to = {"sky"},
+          .yields_to = {"sky", "escape", "lip"},
           .run = run};
 }
 

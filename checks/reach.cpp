@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
-#include "checks/passages.hpp"
+#include "checks/movement.hpp"
 #include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
 #include "harness/parts/parts.hpp"
+#include "harness/walk/blocked.hpp"
+#include "harness/walk/route.hpp"
 
 namespace snag {
 namespace {
@@ -20,29 +22,46 @@ bool stands_free(const Survey& survey, uint32_t id, const std::vector<bool>& rea
     Ray way{middle.eye(1), at_height(heading(2 * pi * h / headings), 0), 5};
     if (const auto wall = survey.drawn().first_hit(way, is_structure))
       way.length = wall->distance_m;
-    const auto is_below = [&](const Ground::Storey& storey) {
-      return reached[walkable.region(storey)] && storey.floor_y < middle.position.y - 0.3;
-    };
     bool found = false;
     for (int i = 0; i * 0.1 < way.length && !found; ++i)
-      found = std::ranges::any_of(walkable.floors.over(on_ground(way.at(i * 0.1))), is_below);
+      walkable.for_each_over(on_ground(way.at(i * 0.1)), [&](uint32_t tread, size_t cell) {
+        found = found || (reached[walkable.region_of[tread]] &&
+                          walkable.stand(tread, cell).position.y < middle.position.y - 0.3);
+      });
     open += found ? 1 : 0;
   }
   return 2 * open > headings;
 }
 
-Defect blocked(const Survey& survey, const Passage& passage, Defect defect) {
-  const double area_m2 = survey.walkable().regions[passage.room].area_m2;
-  defect.message = fmt::format("{:.0f} m² of floor cannot be reached: {}", area_m2, defect.message);
-  // With no step, lintel or gap to put right, and nothing that is known to be furniture, it is no
-  // different from a room that is walled off.
-  const Part& obstacle = *defect.parts[0];
-  if (defect.measured == 0 && (obstacle.role == Role::structure || is_guessed_prop(obstacle)) &&
-      survey.has_rooms_for_show())
+/// Whether a blocked move shows that the floor beyond it was meant to be played on. Any way into a
+/// room does. Elsewhere it takes a ramp, a stair, or a platform in line with another.
+bool was_meant(const Survey& survey, const Blocked& blocked, bool is_a_room) {
+  using enum Blocked::Cause;
+  if (blocked.cause == gap) return survey.level().player.jumps() || is_a_room;
+  return is_a_room || blocked.cause == ramp || blocked.cause == headroom;
+}
+
+Defect cut_off(const Survey& survey, const Blocked& blocked, uint32_t region, bool is_a_room) {
+  using enum Blocked::Cause;
+  const double area_m2 = survey.walkable().regions[region].area_m2;
+  Defect defect{
+      .message = fmt::format("{:.0f} m² of floor cannot be reached: {}", area_m2, blocked.text()),
+      .position = blocked.position,
+      .parts = {blocked.part},
+      .measured = blocked.measured,
+      .limit = std::round(blocked.limit * 1e3) / 1e3,
+      .unit = blocked.cause == ramp ? "degrees" : "m",
+      .bounds = box_around(blocked.position, 0.5),
+      .eye = blocked.from + up * 1.6,
+      .details = {{"area", area_m2}},
+      .route = route_to(survey, blocked.from_region, blocked.from)};
+  // With nothing to put right that is known to be furniture, it is no different from a room that is
+  // walled off.
+  const bool may_be_a_wall =
+      blocked.measured == 0 && survey.has_rooms_for_show() &&
+      (blocked.part->role == Role::structure || is_guessed_prop(*blocked.part));
+  if (!is_a_room || may_be_a_wall || is_player_in_doubt(survey))
     defect.severity = Severity::warning;
-  defect.details = {{"area", area_m2}};
-  defect.bounds = box_around(defect.position, 0.5);
-  defect.eye = passage.from + up * 1.6;
   return defect;
 }
 
@@ -64,7 +83,7 @@ void add_blockage(Defect blockage, std::vector<Defect>& defects) {
   add_once(like->parts, blockage.parts[0]);
 }
 
-/// One warning for all the floor that only a jump, a lift or a ladder could lead to.
+/// One warning for all the floor of a plan that is too high for any step.
 Defect out_of_step(const Survey& survey, const std::vector<uint32_t>& ids) {
   const auto& regions = survey.walkable().regions;
   const Walkable::Region& largest =
@@ -97,79 +116,92 @@ Defect sealed_off(const Survey& survey, const Walkable::Region& room) {
   return defect;
 }
 
-std::optional<Defect> bad_start(const Survey& survey) {
-  const Level& level = survey.level();
-  if (!level.start) return std::nullopt;
-  Defect defect{.position = *level.start};
-  const bool buried = survey.start().origin == Start::Origin::buried;
-  const Vec3 body = *level.start + up * (level.player.step_m + 0.2);
-  const auto wall = survey.drawn().nearest(body, 2, [&](const Face& face) {
-    const Triangle triangle = face.triangle();
-    return is_structure(face) && is_steep(triangle.normal()) &&
-           (!buried || glm::dot(body - triangle[0], triangle.normal()) < 0);
-  });
-  if (wall) defect.parts = {wall->face->part};
-  if (wall && (buried || wall->distance_m < 0.06))
-    defect.message = fmt::format("the start is inside the wall {}", wall->face->part->name);
-  else if (buried || survey.start().origin == Start::Origin::floorless)
-    defect.message =
-        "the start has no floor under it that a player fits on: it is inside a wall, or outside "
-        "the level";
-  else
-    return std::nullopt;
-  return defect;
-}
+/// Takes each obstacle as mended once it is reported, so that what lies behind it is judged too.
+class Opener {
+ public:
+  Opener(const Survey& survey, double least_m2)
+      : survey_(survey),
+        regions_(survey.walkable().regions),
+        reached_(survey.range().reached),
+        is_a_room_(regions_.size()) {
+    const std::vector<bool> anywhere = survey.moves().flood(survey.start_regions());
+    for (uint32_t id = 0; id < regions_.size(); ++id) {
+      const Site& site = survey.sites()[id];
+      if (anywhere[id] || regions_[id].area_m2 < least_m2 || regions_[id].deadly ||
+          (site.place != Place::room && site.place != Place::outdoors))
+        continue;
+      is_a_room_[id] =
+          site.is_floor() && site.place == Place::room && !stands_free(survey, id, reached_);
+      left_.push_back(id);
+    }
+    std::ranges::stable_sort(left_, std::greater{},
+                             [&](uint32_t id) { return regions_[id].area_m2; });
+  }
+
+  /// False once no blocked move leads anywhere new.
+  bool open_the_nearest(std::vector<Defect>& defects) {
+    std::erase_if(left_, [&](uint32_t id) { return reached_[id]; });
+    using Opening = std::pair<uint32_t, Blocked>;
+    auto openings =
+        parallel_gather<Opening>(left_.size(), [&](size_t i, std::vector<Opening>& out) {
+          const uint32_t id = left_[i];
+          const auto wanted = [&](const Blocked& blocked) {
+            return was_meant(survey_, blocked, is_a_room_[id]);
+          };
+          if (const auto blocked = find_blocked(survey_, id, reached_, wanted))
+            out.emplace_back(id, *blocked);
+        });
+    std::ranges::stable_sort(
+        openings, {}, [](const Opening& one) { return std::round(one.second.length_m() * 1e3); });
+    for (const auto& [id, blocked] : openings) {
+      // A long way round may only lead through a room that a shorter way has just opened.
+      if (reached_[id] || blocked.length_m() > openings[0].second.length_m() + 1) continue;
+      if (blocked.part->role != Role::blocker || blocked.cause == Blocked::Cause::ramp)
+        add_blockage(cut_off(survey_, blocked, id, is_a_room_[id]), defects);
+      open(id);
+    }
+    return !openings.empty();
+  }
+
+  void report_the_rest(std::vector<Defect>& defects) {
+    std::vector<uint32_t> aloft;
+    for (const uint32_t id : left_) {
+      if (reached_[id] || !is_a_room_[id] || survey_.sites()[id].shut == Shut::no) continue;
+      if (!survey_.adjoins_play(id))
+        defects.push_back(sealed_off(survey_, regions_[id]));
+      else if (survey_.level().ground)
+        aloft.push_back(id);
+      open(id);
+    }
+    if (!aloft.empty()) defects.push_back(out_of_step(survey_, aloft));
+  }
+
+ private:
+  void open(uint32_t id) {
+    const std::vector<bool> beyond =
+        find_beyond(survey_.level(), survey_.walkable(), survey_.moves(), id, reached_);
+    for (size_t other = 0; other < beyond.size(); ++other)
+      reached_[other] = reached_[other] || beyond[other];
+  }
+
+  const Survey& survey_;
+  const std::vector<Walkable::Region>& regions_;
+  std::vector<bool> reached_;
+  std::vector<bool> is_a_room_;
+  std::vector<uint32_t> left_;
+};
 
 Outcome run(const Survey& survey, const Settings& settings) {
   require_ground(survey);
-  const Walkable& walkable = survey.walkable();
-  const std::vector<Site>& sites = survey.sites();
-  Outcome outcome{.samples = walkable.regions.size()};
-  if (const auto defect = bad_start(survey)) outcome.defects.push_back(*defect);
-  std::vector<bool> reached = survey.start().reached;
-  std::vector<bool> rooms(reached.size());
-  for (size_t id = 0; id < rooms.size(); ++id)
-    rooms[id] = !reached[id] && sites[id].is_floor() && sites[id].place == Place::room &&
-                walkable.regions[id].area_m2 >= settings.number("least_area") &&
-                !stands_free(survey, id, reached);
-
-  const auto left_over = [&] {
-    std::vector<uint32_t> ids;
-    for (uint32_t id = 0; id < rooms.size(); ++id) {
-      if (rooms[id] && !reached[id]) ids.push_back(id);
-    }
-    std::ranges::stable_sort(ids, std::greater{},
-                             [&](uint32_t id) { return walkable.regions[id].area_m2; });
-    return ids;
-  };
-  std::vector<bool> has_a_way_in(rooms.size());
-  // Each obstacle is reported and then taken as mended, so that what lies behind it is judged too.
-  for (bool opened = true; opened && !left_over().empty();) {
-    opened = false;
-    double furthest_m = infinity;
-    for (const Passage& passage : passages_to(survey, rooms, reached)) {
-      // A long way round may only lead through a room that a shorter passage has just opened.
-      has_a_way_in[passage.room] = true;
-      if (reached[passage.room] || passage.cost_m() > furthest_m) continue;
-      const auto cause = diagnose(survey, passage);
-      if (!cause) continue;
-      if (cause->parts[0]->role != Role::blocker)
-        add_blockage(blocked(survey, passage, *cause), outcome.defects);
-      walkable.flood(passage.room, reached);
-      furthest_m = std::min(furthest_m, passage.cost_m() + 1);
-      opened = true;
-    }
+  Outcome outcome{.samples = survey.walkable().regions.size()};
+  if (const auto& start = survey.level().start) {
+    if (const auto defect = bad_spawn(survey, *start, "the start"))
+      outcome.defects.push_back(*defect);
   }
-  std::vector<uint32_t> aloft;
-  for (const uint32_t id : left_over()) {
-    if (reached[id]) continue;
-    if (sites[id].shut != Shut::no && (has_a_way_in[id] || survey.adjoins_play(id)))
-      aloft.push_back(id);
-    else if (sites[id].shut != Shut::no)
-      outcome.defects.push_back(sealed_off(survey, walkable.regions[id]));
-    walkable.flood(id, reached);
+  Opener opener(survey, settings.number("least_area"));
+  while (opener.open_the_nearest(outcome.defects)) {
   }
-  if (!aloft.empty()) outcome.defects.push_back(out_of_step(survey, aloft));
+  opener.report_the_rest(outcome.defects);
   return outcome;
 }
 
@@ -179,19 +211,19 @@ Check reach_check() {
   return {.id = "reach",
           .summary = "A player can get from the start to every room",
           .explanation =
-              "The player, whose size is set under `[player]`, walks from the start, through "
-              "doors and down drops. Each roofed room that is left over is a finding that names "
-              "what blocks the way: furniture, a low lintel, a narrow gap or a high step. So is a "
-              "start inside a wall.\n\n"
-              "A room behind a `blocker` passes. All the floor that is in view but over 1.2 m up, "
-              "or across a gap, makes one warning, as it may be scenery or meant for a jump. So "
-              "does a sealed room outdoors, or in a level that names no start.",
+              "The player, who is set under `[player]`, makes every [move](movement.md) from the "
+              "start. Each roofed room that is left over is a finding that names what blocks the "
+              "way: furniture, a low lintel, a narrow gap, a high step, a steep ramp or a long "
+              "leap. A room with no opening is one too, and only a warning outdoors or in a level "
+              "that names no start.\n\n"
+              "Other floor is scenery, and passes, unless a ramp, a stair or a leap very nearly "
+              "leads to it; that is a warning. A room behind a `blocker` passes.",
           .sample_noun = "region",
           .settings = {{"least_area",
                         {2.5},
                         {0.1, 1e6},
                         "Square metres of standing room that make a room"}},
-          .yields_to = {"sky", "collision"},
+          .yields_to = {"sky", "collision", "marker"},
           .run = run};
 }
 

@@ -254,17 +254,13 @@ class Inspector {
     constexpr double probe_m = 0.6;
     const auto& start = survey_.start().stand;
     if (survey_.start().origin != Start::Origin::given || !start) return false;
-    if (!paths_) {
-      paths_.emplace(survey_.walkable(), survey_.level().player);
-      cost_m_ =
-          paths_->search(paths_->node_at(start->position).value_or(0), [](size_t) { return 1.0; })
-              .cost_m;
-    }
+    const Paths paths(survey_.walkable());
+    if (!ways_) ways_ = paths.search(survey_.start().treads[0], [](size_t) { return 1.0; });
     const Vec3 sill = door.centre - up * (door.size.y / 2);
-    const auto near = paths_->node_at(sill + out * probe_m);
-    const auto far = paths_->node_at(sill - out * probe_m);
-    return near && far && std::isfinite(cost_m_[*far]) &&
-           cost_m_[*near] - cost_m_[*far] > 1.5 * probe_m;
+    const auto near = paths.node_at(sill + out * probe_m);
+    const auto far = paths.node_at(sill - out * probe_m);
+    return near && far && std::isfinite((*ways_)[*far].cost_m) &&
+           (*ways_)[*near].cost_m - (*ways_)[*far].cost_m > 1.5 * probe_m;
   }
 
   const Survey& survey_;
@@ -273,8 +269,7 @@ class Inspector {
   std::vector<Slab> doors_;
   std::vector<Slab> handles_;  ///< And whatever else of a door is a part of its own.
   std::vector<Fault> faults_;
-  std::optional<Paths> paths_;
-  std::vector<float> cost_m_;
+  std::optional<Paths::Tree> ways_;
 };
 
 Outcome run(const Survey& survey, const Settings& settings) {

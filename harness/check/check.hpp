@@ -33,6 +33,7 @@ struct Defect {
   std::map<std::string, double> details;
   std::string identity;  ///< Goes into the id, where unlike defects can share a check and a place.
   std::optional<Extent> extent;  ///< Set for a hole: the size of what is open.
+  std::vector<Vec3> route;       ///< Of the feet from a start, where movement is the fault.
 };
 
 /// A picture that a check adds to the report. It is drawn only in a run with pictures.

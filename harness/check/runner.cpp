@@ -111,6 +111,7 @@ Finding finding_of(const Level& level, const Defect& defect) {
     const Vec3 eye = level.space.to_file(*defect.eye);
     finding.eye = {eye.x, eye.y, eye.z};
   }
+  for (const Vec3& point : defect.route) finding.route.push_back(file_point(level, point));
   for (const auto& [key, value] : defect.details) finding.details[key] = tidy(value);
   return finding;
 }

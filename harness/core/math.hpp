@@ -112,6 +112,14 @@ struct Box {
   [[nodiscard]] bool contains(const Vec3& point) const { return overlaps({point, point}); }
 };
 
+inline Box transformed(const Mat4& matrix, const Box& box) {
+  Box result;
+  for (unsigned i = 0; i < 8 && !box.empty(); ++i)
+    result.add(
+        transformed(matrix, glm::mix(box.min, box.max, Vec3(i & 1U, i >> 1U & 1U, i >> 2U))));
+  return result;
+}
+
 inline Box box_around(const Vec3& point, double radius) { return {point - radius, point + radius}; }
 
 }  // namespace snag

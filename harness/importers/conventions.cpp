@@ -46,16 +46,6 @@ const std::map<std::string, Role>& telling_words() {
   return words;
 }
 
-/// Whether a name has one of the `telling` words, and no others but those and `filler`.
-bool says_only(const std::string& name, const std::set<std::string>& telling,
-               const std::set<std::string>& filler) {
-  const auto words = words_of(name);
-  const auto tells = [&](const std::string& word) { return telling.contains(word); };
-  return std::ranges::any_of(words, tells) &&
-         std::ranges::all_of(
-             words, [&](const std::string& word) { return tells(word) || filler.contains(word); });
-}
-
 /// "SkyBridge" and "water_tower" are neither, and a group called "Sky" may hold anything.
 std::optional<Role> scenery_role(const std::string& name, const Vec3& size_m) {
   constexpr double least_sky_m = 20;
@@ -70,6 +60,15 @@ std::optional<Role> scenery_role(const std::string& name, const Vec3& size_m) {
 }
 
 }  // namespace
+
+bool says_only(const std::string& name, const std::set<std::string>& telling,
+               const std::set<std::string>& filler) {
+  const auto words = words_of(name);
+  const auto tells = [&](const std::string& word) { return telling.contains(word); };
+  return std::ranges::any_of(words, tells) &&
+         std::ranges::all_of(
+             words, [&](const std::string& word) { return tells(word) || filler.contains(word); });
+}
 
 EngineRule engine_rule(const std::string& name, const std::string& mesh_name) {
   const std::string lower = lower_case(name);

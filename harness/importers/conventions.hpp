@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 // What engines and people mean by the names of nodes. docs/roles.md lists them.
 
 #include "harness/level/level.hpp"
@@ -28,5 +30,9 @@ struct EngineRule {
 [[nodiscard]] std::optional<Role> usual_role(const std::string& name, const Vec3& size_m);
 
 [[nodiscard]] bool is_spawn_name(const std::string& name);
+
+/// Whether a name has one of the `telling` words, and no others but those and `filler`.
+[[nodiscard]] bool says_only(const std::string& name, const std::set<std::string>& telling,
+                             const std::set<std::string>& filler);
 
 }  // namespace snag

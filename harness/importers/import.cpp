@@ -6,6 +6,7 @@
 #include "harness/importers/cameras_and_lights.hpp"
 #include "harness/importers/characters.hpp"
 #include "harness/importers/conventions.hpp"
+#include "harness/importers/features.hpp"
 #include "harness/importers/hull.hpp"
 #include "harness/importers/precision.hpp"
 #include "harness/importers/readers.hpp"
@@ -21,6 +22,7 @@ struct Standing {
   std::string why_ignored;
   std::string kind;
   std::string path;
+  Meaning meaning;
   bool loose = false;
   bool of_a_character = false;
   bool of_the_player = false;
@@ -41,16 +43,9 @@ Part as_collider(Part part) {
   return part;
 }
 
-Box transformed(const Mat4& matrix, const Box& box) {
-  Box result;
-  for (unsigned i = 0; i < 8 && !box.empty(); ++i)
-    result.add(
-        snag::transformed(matrix, glm::mix(box.min, box.max, Vec3(i & 1U, i >> 1U & 1U, i >> 2U))));
-  return result;
-}
-
 Player scaled(Player player, double metres_per_unit) {
-  for (double* length : {&player.radius_m, &player.height_m, &player.step_m})
+  for (double* length :
+       {&player.radius_m, &player.height_m, &player.step_m, &player.jump_m, &player.leap_m})
     *length *= metres_per_unit;
   return player;
 }
@@ -91,7 +86,12 @@ class Assembler {
     level_.space.origin_m = origin_of(graph, level_.space.level_from_file());
     level_.rounding_m = graph.vertex_rounding * level_.space.metres_per_unit;
     if (graph.player) level_.player = scaled(*graph.player, level_.space.metres_per_unit);
+    if (!level_.player.jumps()) {  // As the player in Godot's template does.
+      level_.player.jump_m = 1;
+      level_.player.leap_m = Player().leap_m;
+    }
     for (Feature& feature : level_.features) {
+      feature.thrown = glm::dmat3(level_.space.level_from_file()) * feature.thrown;
       feature.position = snag::transformed(level_.space.level_from_file(), feature.position);
       feature.bounds = transformed(level_.space.level_from_file(), feature.bounds);
     }
@@ -168,6 +168,9 @@ class Assembler {
     // A physics body is often the parent of what is drawn, so its name is not handed down.
     if (usual && usual != Role::collision && usual != Role::water && usual != Role::sky)
       standing.usual = usual;
+    const Source source{node.file.empty() ? level_.file : node.file, node.line, 0, standing.path};
+    if (names_tell_ && standing.declared != Role::ignore)
+      note_feature(node, own, box, has_children_[index], source, standing.meaning, level_);
     standings_.push_back(standing);
 
     std::optional<Role> role =
@@ -182,9 +185,10 @@ class Assembler {
     Part part{.name = node.part_name.empty() ? node.name : node.part_name,
               .kind = standing.kind,
               .role = role.value_or(Role::structure),
-              .source = {node.file.empty() ? level_.file : node.file, node.line, 0, standing.path},
+              .source = source,
               .solid = rule.solid,
-              .loose = standing.loose};
+              .loose = standing.loose,
+              .gives_way = node.gives_way || standing.meaning.gives_way()};
     if (role && role == standing.declared)
       part.basis = Basis::declared;
     else if (is_settled || usual || part.role != Role::structure)
@@ -199,8 +203,10 @@ class Assembler {
                 level_from_node);
       return;
     }
+    if (standing.meaning.hides(box) && !is_surely_drawn)
+      return level_.omit("meshes", "a kill volume is not drawn");
     if (part.role == Role::start)
-      add_start(node, box.empty() ? Vec3(level_from_node[3]) : foot_of(box),
+      add_start(node, source, box.empty() ? Vec3(level_from_node[3]) : foot_of(box),
                 standing.declared.has_value());
     if (rule.role == Role::collision && !node.mesh && !node.collider && !has_children_[index])
       level_.omit("physics shapes", "a node named as a collider has no mesh");
@@ -232,9 +238,10 @@ class Assembler {
       player_foot_ = foot_of(transformed(level_from_node, node.collider->bounds()));
   }
 
-  void add_start(const SceneNode& node, const Vec3& position, bool declared) {
+  void add_start(const SceneNode& node, const Source& source, const Vec3& position, bool declared) {
     if (node.mesh) level_.omit("meshes", "a start's marker");
-    if (level_.start) level_.omit("starts", "only one is used");
+    // A reader that says what each thing is has listed its spawns already.
+    if (names_tell_) level_.features.push_back({Feature::Kind::start, node.name, source, position});
     if (!level_.start || (declared && !start_is_declared_)) level_.start = position;
     start_is_declared_ = start_is_declared_ || declared;
   }
@@ -310,6 +317,17 @@ class Assembler {
     part.mesh.transform(level_from_mesh);
     check_positions(part);
     if (part.role == Role::structure) note_vertex_rounding(mesh, level_from_mesh, level_);
+    if (part.role == Role::water && names_tell_ &&
+        standings_.back().meaning.kind != Feature::Kind::water) {
+      const Box box = part.mesh.bounds();
+      level_.features.push_back({.kind = Feature::Kind::water,
+                                 .name = part.name,
+                                 .source = part.source,
+                                 .position = box.centre(),
+                                 .bounds = box,
+                                 .is_open_ended = true,
+                                 .basis = part.basis});
+    }
     level_.parts.push_back(std::move(part));
   }
 

@@ -18,6 +18,7 @@ importers = declare_dependency(
       'cameras_and_lights.cpp',
       'characters.cpp',
       'conventions.cpp',
+      'features.cpp',
       'gltf_file.cpp',
       'gltf_materials.cpp',
       'gltf_mesh.cpp',

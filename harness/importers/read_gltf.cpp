@@ -114,6 +114,7 @@ class Reader {
     }
     node.kind = find(from.extras, {"snag_kind"}).Get<std::string>();
     node.role = role_in(from, "snag_role", node.name);
+    node.target = find(from.extras, {"snag_target"}).Get<std::string>();
     if (const auto role = role_in(from, "snag_guessed_role", node.name))
       node.earlier_role = {*role, Basis::guessed};
     if (const auto role = role_in(from, "snag_usual_role", node.name))

@@ -39,6 +39,12 @@ struct SceneNode {
   bool collider_is_round = false;
   bool skinned = false;
   bool hidden = false;
+  std::optional<Feature::Kind> feature;  ///< Declared, where no role can say it.
+  std::string target;                    ///< For a teleporter: the name of its destination.
+  bool gives_way = false;
+  bool is_area = false;  ///< It senses a player, and stops none.
+  Box volume;            ///< That it senses in, in the file's space.
+  Box travel;            ///< How far animations move it from where it is, in the file's space.
 };
 
 struct SceneGraph {

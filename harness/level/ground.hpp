@@ -15,7 +15,15 @@ struct Player {
   double height_m = 1.8;
   double step_m = 0.4;  ///< The highest step taken without a ramp.
   double slope = radians(45);
-  int spots = 5;  ///< Places to look from in each plan square, or each 4 m² of other floor.
+  int spots = 5;        ///< Places to look from in each plan square, or each 4 m² of other floor.
+  double jump_m = 0;    ///< Up. One who cannot jump cannot leap either.
+  double leap_m = 4.5;  ///< Across, on the level.
+  double crouch_m = 0;  ///< The player's height when crouching; 0 for one who cannot.
+
+  [[nodiscard]] bool jumps() const { return jump_m > 0; }
+  [[nodiscard]] double least_height_m() const {
+    return crouch_m > 0 ? std::min(crouch_m, height_m) : height_m;
+  }
 };
 
 /// A place to stand.

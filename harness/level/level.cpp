@@ -6,6 +6,20 @@
 
 namespace snag {
 
+std::optional<Feature::Kind> feature_kind(Role role) {
+  using enum Feature::Kind;
+  for (const auto& [own, kind] : {std::pair(Role::start, start),
+                                  {Role::goal, goal},
+                                  {Role::kill, kill},
+                                  {Role::ladder, ladder},
+                                  {Role::water, water},
+                                  {Role::teleporter, teleporter},
+                                  {Role::mover, mover}}) {
+    if (role == own) return kind;
+  }
+  return std::nullopt;
+}
+
 Ray Camera::ray(const Vec2& point) const {
   const Vec3 right = glm::normalize(glm::cross(forward, top));
   const Vec3 aside = right * (point.x * aspect()) + glm::cross(right, forward) * point.y;

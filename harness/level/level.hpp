@@ -21,6 +21,11 @@ enum class Role {
   label,
   lettering,
   water,  ///< A surface that is drawn, and bears nobody.
+  goal,   ///< A pickup or an exit.
+  ladder,
+  mover,
+  kill,
+  teleporter,
   collision,
   blocker,
   opening,
@@ -31,8 +36,9 @@ enum class Role {
 
 /// In the order of Role.
 inline const std::vector<std::string> role_names{
-    "structure", "prop",      "door",    "edging",  "sign",  "label", "lettering",
-    "water",     "collision", "blocker", "opening", "start", "sky",   "ignore"};
+    "structure", "prop",    "door",   "edging", "sign",  "label",      "lettering",
+    "water",     "goal",    "ladder", "mover",  "kill",  "teleporter", "collision",
+    "blocker",   "opening", "start",  "sky",    "ignore"};
 
 inline const std::string& name_of(Role role) { return role_names[static_cast<size_t>(role)]; }
 
@@ -53,7 +59,8 @@ struct Part {
   Basis basis = Basis::guessed;
   /// For a collider: the index in Level::parts of the drawn part that it belongs to.
   std::optional<size_t> owner;
-  bool loose = false;  ///< It is of a body that falls once the game starts.
+  bool loose = false;      ///< It is of a body that falls once the game starts.
+  bool gives_way = false;  ///< It is of a ladder, a mover or a pickup, so is never in the way.
 
   [[nodiscard]] bool drawn() const { return role < Role::collision; }
   [[nodiscard]] bool collides() const {
@@ -99,7 +106,7 @@ struct Landmark {
 
 /// A place or a volume that means something to the game, and is neither drawn nor solid.
 struct Feature {
-  enum class Kind { start, goal, kill, ladder, water, teleporter, destination, mover, other };
+  enum class Kind { start, goal, kill, ladder, water, teleporter, destination, mover, pad, other };
 
   Kind kind = Kind::other;
   std::string name;
@@ -107,7 +114,18 @@ struct Feature {
   Vec3 position{0};
   Box bounds;          ///< Empty for a point.
   std::string target;  ///< The name of the feature that it leads to.
+  Vec3 thrown{0};      ///< For a pad: from where a player leaves it to the top of the arc.
+  /// How deep the water is, or how far the lift goes, is not known.
+  bool is_open_ended = false;
+  Basis basis = Basis::declared;
+
+  [[nodiscard]] Vec3 foot() const {
+    return bounds.empty() ? position : at_height(on_ground(bounds.centre()), bounds.min.y);
+  }
 };
+
+/// What a part with this role is to a player, if anything.
+[[nodiscard]] std::optional<Feature::Kind> feature_kind(Role role);
 
 struct Light {
   Vec3 position{0};

@@ -97,7 +97,17 @@ Level build_level(const Plan& plan, const BuildOptions& options) {
     site.level.landmarks = find_landmarks(site);
   }
   for (const Damage& damage : plan.damage) do_damage(damage, site.level);
-  for (Part& part : site.level.parts) part.basis = Basis::declared;
+  for (Part& part : site.level.parts) {
+    part.basis = Basis::declared;
+    const auto kind = feature_kind(part.role);
+    if (!kind) continue;
+    const Box box = part.mesh.bounds();
+    Feature& feature =
+        site.level.features.emplace_back(Feature{*kind, part.name, part.source, box.centre(), box});
+    if (part.role == Role::start) feature.position = feature.foot();
+    feature.is_open_ended = part.role == Role::water || part.role == Role::mover;
+    part.gives_way = true;
+  }
   return std::move(site.level);
 }
 

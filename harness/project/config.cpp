@@ -13,10 +13,13 @@ const std::vector<std::string> level_keys{"scale",  "up",    "start",  "open_sky
                                           "checks", "frame", "sealed", "require",  "godot"};
 
 void read_player(const Toml& table, Player& player) {
-  table.allow({"radius", "height", "step", "slope", "spots"});
+  table.allow({"radius", "height", "step", "slope", "spots", "jump", "leap", "crouch"});
   table.read("radius", player.radius_m, {0.05, 5});
   table.read("height", player.height_m, {0.2, 6});
   table.read("step", player.step_m, {0, 3});
+  table.read("jump", player.jump_m, {0, 20});
+  table.read("leap", player.leap_m, {0, 50});
+  table.read("crouch", player.crouch_m, {0, 6});
   if (const auto slope = table.find("slope")) player.slope = radians(slope->number({1, 85}));
   if (const auto spots = table.find("spots")) player.spots = spots->whole({1, 9});
 }

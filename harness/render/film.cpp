@@ -16,11 +16,11 @@ constexpr double eye_m = 1.6;
 /// The cheapest way from `from` to the first of `goals` that it comes to, which it removes.
 std::vector<size_t> way_to_nearest(const Paths& paths, size_t from,
                                    std::map<size_t, std::string>& goals, std::string& caption) {
-  std::vector<size_t> way;
+  std::optional<size_t> goal;
   const auto tree = paths.search(from, [&](size_t node) -> std::optional<double> {
     if (goals.contains(node)) {
       caption = goals.extract(node).mapped();
-      way.push_back(node);
+      goal = node;
       return std::nullopt;
     }
     // Floor costs more for each point round it that is off the floor, so the way keeps to the
@@ -33,8 +33,7 @@ std::vector<size_t> way_to_nearest(const Paths& paths, size_t from,
                   : 0.5;
     return toll;
   });
-  while (!way.empty() && way.back() != from) way.push_back(tree.came_from[way.back()]);
-  return {way.rbegin(), way.rend()};
+  return goal ? tree.way_to(*goal) : std::vector<size_t>();
 }
 
 struct Waypoint {
@@ -44,12 +43,11 @@ struct Waypoint {
 
 std::vector<Waypoint> route_of(const Survey& survey, const Paths& paths, const Stand& start,
                                double length_m) {
-  const Ground& floors = survey.walkable().floors;
+  const Walkable& walkable = survey.walkable();
   std::map<size_t, std::string> all_goals;
   const auto add_goal = [&](const Vec3& point, const std::string& caption) {
-    const auto stand = floors.nearest(on_ground(point), 1.5, point.y - 2.2, point.y);
-    if (const auto node = stand ? paths.node_at(stand->position) : std::nullopt)
-      all_goals.emplace(*node, caption);
+    if (const auto tread = walkable.nearest(on_ground(point), 1.5, point.y - 2.2, point.y))
+      all_goals.emplace(*tread, caption);
   };
   for (const Landmark& landmark : survey.level().landmarks)
     add_goal(landmark.position, landmark.caption);
@@ -59,8 +57,9 @@ std::vector<Waypoint> route_of(const Survey& survey, const Paths& paths, const S
   std::vector<Waypoint> route{{start.position, "The start"}};
   size_t here = paths.node_at(start.position).value_or(0);
   // A small level is walked round more than once.
-  for (size_t before = 0; before < route.size() &&
-                          static_cast<double>(route.size()) * floors.raster.cell_m < length_m;) {
+  for (size_t before = 0;
+       before < route.size() &&
+       static_cast<double>(route.size()) * walkable.grid.raster.cell_m < length_m;) {
     before = route.size();
     for (auto goals = all_goals; !goals.empty();) {
       std::string caption;
@@ -93,7 +92,7 @@ std::vector<Camera> walk_through(const Survey& survey, double seconds) {
   const auto& start = survey.start().stand;
   if (!survey.level().walked || !start)
     throw InputError({survey.level().file}, "there is no floor to walk on for a film");
-  const Paths paths(survey.walkable(), survey.level().player);
+  const Paths paths(survey.walkable());
   auto route = route_of(survey, paths, *start, pace_m_per_s * seconds);
   smooth(route, paths);
   std::vector<double> along_m{0};

@@ -36,6 +36,7 @@ void fields(Finding& v, F& f) {
   f.always("unit", v.unit);
   f.always("source", v.source);
   f.given("eye", v.eye);
+  f.given("route", v.route);
   f.given("details", v.details);
   f.given("also_seen_by", v.also_seen_by);
   f.given("waiver", v.waiver);

@@ -42,6 +42,7 @@ struct Finding {
   std::string unit;
   Source source;
   std::optional<Point> eye;
+  
   std::map<std::string, double> details;
   std::vector<std::string> also_seen_by;  ///< Other checks that met the same defect.
   std::string waiver;                     ///< Its reason.
@@ -49,6 +50,7 @@ struct Finding {
   std::string picture;      ///< Paths of pictures are relative to the output folder.
   std::optional<Pin> pin;
   bool of_a_skip = false;  ///< The fault is that its check measured nothing.
+  std::vector<Point> route;  ///< From a start, where movement is the fault.
 
   [[nodiscard]] bool fails() const { return severity == Severity::error && state == State::fresh; }
 };

@@ -39,17 +39,31 @@ struct Start {
   };
 
   Origin origin = Origin::chosen;
-  std::optional<Stand> stand;  ///< Absent where the level has no floor to speak of.
-  std::vector<bool> reached;   ///< By region.
-  bool inside_out = false;     ///< Every face round it looks the other way.
+  std::optional<Stand> stand;    ///< Absent where the level has no floor to speak of.
+  std::vector<uint32_t> treads;  ///< Its own, and then those of the sound spawns.
+  bool inside_out = false;       ///< Every face round it looks the other way.
 };
+
+/// Where a spawn puts a player: on a tread, or else inside something or over nothing.
+struct Spawn {
+  Start::Origin origin;
+  std::optional<uint32_t> tread;
+};
+
+[[nodiscard]] Spawn find_spawn(const Level& level, const Walkable& walkable, const RayScene& drawn,
+                               const Vec3& place);
+
+/// For each region, how many upright surfaces face it from close by, each counted once a metre.
+/// Builders spend their work where the player is, and next to none on roofs and backdrops.
+/// `side` is 1 for the faces as they are, and -1 for them all reversed.
+[[nodiscard]] std::vector<double> detail_round(const Walkable& walkable, const RayScene& drawn,
+                                               double side = 1);
 
 /// Drops the level's start to the floor, or else picks the main floor.
 [[nodiscard]] Start find_start(const Level& level, const Walkable& walkable,
                                const std::vector<Site>& sites, const RayScene& drawn);
 
-/// The floor that eyes stand on: what is reached, every other room, and outdoors whatever a jump
-/// could lead to.
+/// The floor that eyes stand on: what is reached, and every other room.
 struct Play {
   Ground ground;
   std::vector<bool> adjoining;  ///< By region: all of it but the rooms that nothing leads to.
@@ -61,7 +75,7 @@ struct Play {
 
 [[nodiscard]] Play find_play(const Level& level, const Walkable& walkable,
                              const std::vector<Site>& sites, const Start& start,
-                             const RayScene& drawn);
+                             const std::vector<bool>& reached, const RayScene& drawn);
 
 /// The floor of some regions, with spots as dense as on a plan.
 [[nodiscard]] Ground ground_of(const Level& level, const Walkable& walkable,

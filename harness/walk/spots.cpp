@@ -7,21 +7,17 @@
 namespace snag {
 namespace {
 
-/// The storeys that a closed door fills: a player passes through them, but no eye rests there.
-std::vector<bool> storeys_in_doors(const Level& level, const Ground& floors) {
-  std::vector<bool> filled(floors.storeys.size());
+/// The treads that a closed door fills: a player passes through them, but no eye rests there.
+std::vector<bool> treads_in_doors(const Level& level, const Walkable& walkable) {
+  const double cell_m = walkable.grid.raster.cell_m;
+  std::vector<bool> filled(walkable.treads.all.size());
   for (const Part& part : level.parts) {
     if (part.role != Role::door) continue;
     for (size_t i = 0; i < part.mesh.size(); ++i) {
-      for_each_sample(part.mesh.triangle(i), floors.raster.cell_m, [&](const Vec3& point) {
-        for (int n = 0; n < 9; ++n) {
-          const int row = n / 3;
-          for (const auto& storey :
-               floors.over(on_ground(point) + (Vec2(n % 3, row) - 1.0) * floors.raster.cell_m)) {
-            if (point.y > storey.floor_y + 0.5 && point.y < storey.floor_y + level.player.height_m)
-              filled[&storey - floors.storeys.data()] = true;
-          }
-        }
+      for_each_sample(part.mesh.triangle(i), cell_m, [&](const Vec3& point) {
+        walkable.for_each_in({point - Vec3(cell_m, level.player.height_m, cell_m),
+                              point + Vec3(cell_m, -0.5, cell_m)},
+                             [&](uint32_t tread, size_t /*cell*/) { filled[tread] = true; });
       });
     }
   }
@@ -98,30 +94,30 @@ bool is_in_the_solid(const RayScene& drawn, const Stand& spot) {
 Ground ground_of(const Level& level, const Walkable& walkable, const std::vector<bool>& regions,
                  const Start& start, const RayScene& drawn) {
   constexpr uint32_t unused = ~0U;
-  const Ground& floors = walkable.floors;
-  const std::vector<bool> in_door = storeys_in_doors(level, floors);
+  const std::vector<bool> in_door = treads_in_doors(level, walkable);
   double area_m2 = 0;
   for (size_t id = 0; id < regions.size(); ++id)
     area_m2 += regions[id] ? walkable.regions[id].area_m2 : 0;
   Lattice lattice(level, area_m2);
-  std::vector<uint32_t> spot_of(floors.storeys.size(), unused);
-  for (size_t cell = 0; cell < floors.raster.size(); ++cell) {
-    for (size_t i = floors.first[cell]; i < floors.first[cell + 1]; ++i) {
-      const auto [floor_y, headroom_m] = floors.storeys[i];
-      if (regions[walkable.region_of[i]] && !in_door[i])
-        spot_of[i] = lattice.add({at_height(floors.raster.centre(cell), floor_y), headroom_m},
-                                 walkable.region_of[i]);
-    }
-  }
+  std::vector<uint32_t> spot_of(in_door.size(), unused);
+  walkable.for_each([&](uint32_t tread, size_t cell) {
+    const uint32_t region = walkable.region_of[tread];
+    if (regions[region] && walkable.is_broad(tread) && !in_door[tread])
+      spot_of[tread] = lattice.add(walkable.stand(tread, cell), region);
+  });
   std::vector<uint8_t> buried(lattice.size());
   if (!start.inside_out)
     parallel_for(buried.size(), [&](size_t i) { buried[i] = is_in_the_solid(drawn, lattice[i]); });
 
-  Ground ground{.raster = floors.raster};
-  for (size_t cell = 0; cell < floors.raster.size(); ++cell) {
-    for (size_t i = floors.first[cell]; i < floors.first[cell + 1]; ++i) {
-      if (spot_of[i] != unused && buried[spot_of[i]] == 0)
-        ground.storeys.push_back(floors.storeys[i]);
+  Ground ground{.raster = walkable.grid.raster};
+  const Treads& treads = walkable.treads;
+  ground.first.reserve(treads.first.size());
+  for (size_t cell = 0; cell < ground.raster.size(); ++cell) {
+    for (size_t i = treads.first[cell]; i < treads.first[cell + 1]; ++i) {
+      if (spot_of[i] == unused || buried[spot_of[i]] != 0) continue;
+      const Tread& tread = treads.all[i];
+      ground.storeys.push_back({static_cast<float>(walkable.grid.y_of(tread.y)),
+                                static_cast<float>(walkable.headroom_m(tread))});
     }
     ground.finish_cell();
   }

@@ -3,38 +3,6 @@
 namespace snag {
 namespace {
 
-/// For each region, how many upright surfaces face it from close by, each counted once a metre.
-/// Builders spend their work where the player is, and next to none on roofs and backdrops.
-/// `side` is 1 for the faces as they are, and -1 for them all reversed.
-std::vector<double> detail_round(const Walkable& walkable, const RayScene& drawn, double side) {
-  constexpr size_t most_faces = 200'000;
-  constexpr double out_m = 0.5;
-  constexpr double knee_m = 0.3;  // What is lower is the relief of the floor itself.
-  constexpr double highest_m = 3;
-  using Mark = std::array<int, 5>;
-  const auto faces = drawn.faces();
-  const size_t stride = faces.size() / most_faces + 1;
-  auto marks = parallel_gather<Mark>(faces.size() / stride, [&](size_t i, std::vector<Mark>& out) {
-    const Triangle triangle = faces[i * stride].triangle();
-    const Vec3 normal = triangle.normal() * side;
-    if (!is_steep(normal)) return;
-    const Vec2 place = on_ground(triangle.centre() + normal * out_m);
-    const Box box = triangle.bounds();
-    for (const Ground::Storey& storey : walkable.floors.over(place)) {
-      const double ceiling_y = storey.floor_y + std::min<double>(highest_m, storey.headroom_m);
-      if (box.max.y > storey.floor_y + knee_m && box.min.y < ceiling_y - 0.2)
-        out.push_back({static_cast<int>(walkable.region(storey)), floor_to_int(place.x + 0.37),
-                       floor_to_int(place.y + 0.37), round_to_int(normal.x * 0.9),
-                       round_to_int(normal.z * 0.9)});
-    }
-  });
-  std::ranges::sort(marks);
-  marks.erase(std::unique(marks.begin(), marks.end()), marks.end());
-  std::vector<double> detail(walkable.regions.size());
-  for (const Mark& mark : marks) ++detail[mark[0]];
-  return detail;
-}
-
 /// The first region whose merit is as good as the best. Regions come in the order of their places,
 /// so that between twin rooms neither rounding nor the order of the file decides.
 std::optional<uint32_t> best_of(size_t count, const std::function<double(uint32_t)>& merit) {
@@ -47,49 +15,38 @@ std::optional<uint32_t> best_of(size_t count, const std::function<double(uint32_
          merits.begin();
 }
 
-/// The floor of a region that is nearest its middle.
-Stand middle_of(const Walkable& walkable, uint32_t id) {
-  const Ground& floors = walkable.floors;
+/// The broad floor of a region that is nearest its middle.
+uint32_t middle_of(const Walkable& walkable, uint32_t id) {
   const auto for_each_stand = [&](const auto& visit) {
-    for (size_t cell = 0; cell < floors.raster.size(); ++cell) {
-      for (const Ground::Storey& storey : floors.in_cell(cell)) {
-        if (walkable.region(storey) == id)
-          visit(Stand{at_height(floors.raster.centre(cell), storey.floor_y), storey.headroom_m});
-      }
-    }
+    walkable.for_each([&](uint32_t tread, size_t cell) {
+      if (walkable.region_of[tread] == id && walkable.is_broad(tread))
+        visit(tread, walkable.stand(tread, cell).position);
+    });
   };
   Vec3 sum{0};
   double count = 0;
-  for_each_stand([&](const Stand& stand) {
-    sum += stand.position;
+  for_each_stand([&](uint32_t /*tread*/, const Vec3& position) {
+    sum += position;
     ++count;
   });
-  Stand best{};
-  double best_m = infinity;
-  for_each_stand([&](const Stand& stand) {
-    // The odd offset keeps the middle of a regular room from lying between two cells.
-    const double off_m = glm::distance(stand.position, sum / count + Vec3(0.013, 0, 0.007));
-    if (off_m >= best_m) return;
-    best = stand;
-    best_m = off_m;
+  // The odd offset keeps the middle of a regular room from lying between two cells.
+  const Vec3 middle = sum / count + Vec3(0.013, 0, 0.007);
+  std::pair<double, uint32_t> best{infinity, 0};
+  for_each_stand([&](uint32_t tread, const Vec3& position) {
+    best = std::min(best, {glm::distance(position, middle), tread});
   });
-  return best;
+  return best.second;
 }
 
-/// The floor under `start`, or under a point a stride away that can be seen from it.
-std::optional<Stand> floor_under(const Level& level, const Walkable& walkable,
-                                 const RayScene& drawn, const Vec3& start) {
+/// The tread under `start`, or under a point a stride away that can be seen from it.
+std::optional<uint32_t> tread_under(const Level& level, const Walkable& walkable,
+                                    const RayScene& drawn, const Vec3& start) {
   const Vec3 lifted = start + up * level.player.step_m;
   const auto below = drawn.first_shown({lifted, -up});
-  const double top_y = lifted.y + 0.05;
   for (const double low_y : {(below ? below->position.y : start.y) - 0.5, -infinity}) {
-    auto stand = walkable.floors.nearest(on_ground(start), 1, low_y, top_y);
-    if (!stand) continue;
-    for (const Ground::Storey& storey : walkable.floors.over(on_ground(stand->position))) {
-      if (storey.floor_y <= top_y)
-        stand = {at_height(on_ground(stand->position), storey.floor_y), storey.headroom_m};
-    }
-    if (!drawn.first_hit(ray_between(lifted, stand->eye(1)), is_structure)) return stand;
+    const auto tread = walkable.nearest(on_ground(start), 1, low_y, lifted.y + 0.05);
+    if (tread && !drawn.first_hit(ray_between(lifted, walkable.stand(*tread).eye(1)), is_structure))
+      return tread;
   }
   return std::nullopt;
 }
@@ -151,12 +108,12 @@ class Candidates {
     for (const Part& part : level_.parts) {
       if (part.role != Role::prop) continue;
       const Box box = part.mesh.bounds();
-      const auto stand =
-          walkable_.floors.nearest(on_ground(box.centre()), glm::length(box.size()) / 2 + 0.5,
-                                   box.min.y - 0.1, box.min.y + 0.1);
-      if (!stand) continue;
-      const uint32_t id = walkable_.region(*stand);
-      const Ray across = ray_between(stand->eye(1), box.centre());
+      const auto tread =
+          walkable_.nearest(on_ground(box.centre()), glm::length(box.size()) / 2 + 0.5,
+                            box.min.y - 0.1, box.min.y + 0.1);
+      if (!tread) continue;
+      const uint32_t id = walkable_.region_of[*tread];
+      const Ray across = ray_between(walkable_.stand(*tread).eye(1), box.centre());
       if (sites_[id].place == Place::solid && !sites_[id].behind_one_sided &&
           !drawn_.first_hit(across, is_structure))
         furnished[id] = true;
@@ -173,40 +130,71 @@ class Candidates {
 
 }  // namespace
 
+std::vector<double> detail_round(const Walkable& walkable, const RayScene& drawn, double side) {
+  constexpr size_t most_faces = 200'000;
+  constexpr double out_m = 0.5;
+  constexpr double knee_m = 0.3;  // What is lower is the relief of the floor itself.
+  constexpr double highest_m = 3;
+  using Mark = std::array<int, 5>;
+  const auto faces = drawn.faces();
+  const size_t stride = faces.size() / most_faces + 1;
+  auto marks = parallel_gather<Mark>(faces.size() / stride, [&](size_t i, std::vector<Mark>& out) {
+    const Triangle triangle = faces[i * stride].triangle();
+    const Vec3 normal = triangle.normal() * side;
+    if (!is_steep(normal)) return;
+    const Vec2 place = on_ground(triangle.centre() + normal * out_m);
+    const Box box = triangle.bounds();
+    walkable.for_each_over(place, [&](uint32_t tread, size_t cell) {
+      const Stand stand = walkable.stand(tread, cell);
+      const double ceiling_y = stand.position.y + std::min(highest_m, stand.headroom_m);
+      if (box.max.y > stand.position.y + knee_m && box.min.y < ceiling_y - 0.2)
+        out.push_back({static_cast<int>(walkable.region_of[tread]), floor_to_int(place.x + 0.37),
+                       floor_to_int(place.y + 0.37), round_to_int(normal.x * 0.9),
+                       round_to_int(normal.z * 0.9)});
+    });
+  });
+  std::ranges::sort(marks);
+  marks.erase(std::unique(marks.begin(), marks.end()), marks.end());
+  std::vector<double> detail(walkable.regions.size());
+  for (const Mark& mark : marks) ++detail[mark[0]];
+  return detail;
+}
+
+Spawn find_spawn(const Level& level, const Walkable& walkable, const RayScene& drawn,
+                 const Vec3& place) {
+  const auto tread = tread_under(level, walkable, drawn, place);
+  if (Space(drawn).at(place + up * level.player.step_m) == Place::solid)
+    return {Start::Origin::buried, tread};
+  return {tread ? Start::Origin::given : Start::Origin::floorless, tread};
+}
+
 Start find_start(const Level& level, const Walkable& walkable, const std::vector<Site>& sites,
                  const RayScene& drawn) {
-  Start start{.reached = std::vector<bool>(walkable.regions.size())};
+  using enum Start::Origin;
+  Start start;
   const Lazy<Candidates> lazy;
   const auto candidates = [&]() -> const Candidates& {
     return lazy.get([&] { return Candidates(level, walkable, sites, drawn); });
   };
   if (level.start) {
-    start.stand = floor_under(level, walkable, drawn, *level.start);
-    start.origin = start.stand ? Start::Origin::given : Start::Origin::floorless;
-    if (Space(drawn).at(*level.start + up * level.player.step_m) == Place::solid) {
-      if (start.stand && candidates().is_the_level(walkable.region(*start.stand)))
-        start.inside_out = sites[walkable.region(*start.stand)].behind_one_sided;
-      else
-        start = {Start::Origin::buried, std::nullopt, start.reached};
-    }
+    const auto [origin, tread] = find_spawn(level, walkable, drawn, *level.start);
+    start.origin = origin;
+    if (origin == buried && tread && candidates().is_the_level(walkable.region_of[*tread]))
+      start = {.origin = given, .inside_out = sites[walkable.region_of[*tread]].behind_one_sided};
+    if (start.origin == given && tread) start.treads.push_back(*tread);
   }
-  if (!start.stand) {
+  for (const Feature& feature : level.features) {
+    if (feature.kind != Feature::Kind::start) continue;
+    const auto [origin, tread] = find_spawn(level, walkable, drawn, feature.position);
+    if (origin == given && tread) start.treads.push_back(*tread);
+  }
+  if (start.treads.empty()) {
     auto region = candidates().inverted_floor();
     start.inside_out = region.has_value();
     if (!region) region = candidates().main_floor();
-    if (region) start.stand = middle_of(walkable, *region);
+    if (region) start.treads.push_back(middle_of(walkable, *region));
   }
-  if (!start.stand) return start;
-  // Through a wall that has lost a face, a player could drop into the solid and out anywhere.
-  const uint32_t home = walkable.region(*start.stand);
-  const auto is_solid = [&](size_t id) {
-    return !start.inside_out && id != home && sites[id].place == Place::solid &&
-           sites[id].behind_one_sided;
-  };
-  for (size_t id = 0; id < sites.size(); ++id) start.reached[id] = is_solid(id);
-  walkable.flood(home, start.reached);
-  for (size_t id = 0; id < sites.size(); ++id)
-    start.reached[id] = start.reached[id] && !is_solid(id);
+  if (!start.treads.empty()) start.stand = walkable.stand(start.treads[0]);
   return start;
 }
 

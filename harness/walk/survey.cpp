@@ -113,8 +113,37 @@ const Start& Survey::start() const {
   return start_.get([&] { return find_start(level_, walkable(), sites(), drawn()); });
 }
 
+std::vector<uint32_t> Survey::start_regions() const {
+  std::vector<uint32_t> regions = start().treads;
+  for (uint32_t& id : regions) id = walkable().region_of[id];
+  return regions;
+}
+
+const Moves& Survey::moves() const {
+  return moves_.get([&] {
+    // Through a wall that has lost a face, a player could drop into the solid and out anywhere.
+    std::vector<bool> barred(sites().size());
+    for (size_t id = 0; id < barred.size() && !start().inside_out; ++id)
+      barred[id] = sites()[id].place == Place::solid && sites()[id].behind_one_sided;
+    for (const uint32_t id : start_regions()) barred[id] = false;
+    return find_moves(level_, walkable(), start_regions(), barred);
+  });
+}
+
+const Range& Survey::range() const {
+  return range_.get([&] {
+    return find_range(level_, walkable(), moves(), start_regions(),
+                      [&] { return detail_round(walkable(), drawn()); });
+  });
+}
+
+std::vector<bool> Survey::reached_regions() const {
+  return {range().reached.begin(), range().reached.begin() + moves().first_feature};
+}
+
 const Play& Survey::play() const {
-  return play_.get([&] { return find_play(level_, walkable(), sites(), start(), drawn()); });
+  return play_.get(
+      [&] { return find_play(level_, walkable(), sites(), start(), reached_regions(), drawn()); });
 }
 
 const Ground& Survey::ground() const {
@@ -126,7 +155,7 @@ const Ground& Survey::ground() const {
 const Ground& Survey::reached_ground() const {
   if (!level_.walked || level_.ground || play().is_all_reached) return ground();
   return reached_ground_.get(
-      [&] { return ground_of(level_, walkable(), start().reached, start(), drawn()); });
+      [&] { return ground_of(level_, walkable(), reached_regions(), start(), drawn()); });
 }
 
 const Ground& Survey::any_ground() const {
@@ -159,9 +188,8 @@ bool Survey::has_rooms_for_show() const {
 
 bool Survey::is_cut_off(const Vec3& eye) const {
   if (level_.ground || !is_sealed()) return false;
-  const auto stand =
-      walkable().floors.nearest(on_ground(eye), 0.2, eye.y - level_.player.height_m, eye.y);
-  return stand && !play().intended[walkable().region(*stand)];
+  const auto tread = walkable().nearest(on_ground(eye), 0.2, eye.y - level_.player.height_m, eye.y);
+  return tread && !play().intended[walkable().region_of[*tread]];
 }
 
 std::optional<Vec3> Survey::eye_on(const Vec3& point, const Vec3& normal,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/walk/floors.hpp"
+#include "harness/walk/range.hpp"
 #include "harness/walk/viewpoints.hpp"
 
 namespace snag {
@@ -27,9 +28,14 @@ class Survey {
   /// What each region of the walkable floor lies in.
   [[nodiscard]] const std::vector<Site>& sites() const;
   [[nodiscard]] const Start& start() const;
+  [[nodiscard]] std::vector<uint32_t> start_regions() const;
+  /// Every move that a player can make, from all the starts.
+  [[nodiscard]] const Moves& moves() const;
+  /// How far those lead within the level, and which of them leave it.
+  [[nodiscard]] const Range& range() const;
   /// Where eyes are: as the level declares, or else the floor that it is played on.
   [[nodiscard]] const Ground& ground() const;
-  /// The share of that which can be walked to from the start.
+  /// The share of that which a player can get to.
   [[nodiscard]] const Ground& reached_ground() const;
   /// In a level with an outdoors, every floor of some size: a lift, a jump pad or a ladder may lead
   /// to any. Only what is a fault wherever it is should be looked for from there.
@@ -38,7 +44,7 @@ class Survey {
   /// that has no outdoors.
   [[nodiscard]] bool is_sealed() const;
   [[nodiscard]] bool is_inside_out() const;
-  /// Whether a region's floor is reached, or can be seen or jumped to from floor that is.
+  /// Whether a region's floor is reached, or can be seen from floor that is.
   [[nodiscard]] bool adjoins_play(uint32_t region) const { return play().adjoining[region]; }
   /// Whether a room that nothing leads to may be there by design. It may if nothing says where the
   /// player starts, or if the level has an outdoors, where houses are often only for show.
@@ -53,6 +59,8 @@ class Survey {
  private:
   [[nodiscard]] const Play& play() const;
 
+  [[nodiscard]] std::vector<bool> reached_regions() const;
+
   const Level& level_;
   Lazy<RayScene> drawn_;
   Lazy<std::optional<RayScene>> sight_;
@@ -62,6 +70,8 @@ class Survey {
   Lazy<Walkable> walkable_;
   Lazy<std::vector<Site>> sites_;
   Lazy<Start> start_;
+  Lazy<Moves> moves_;
+  Lazy<Range> range_;
   Lazy<Play> play_;
   Lazy<Ground> reached_ground_;
   Lazy<Ground> any_ground_;

@@ -12,6 +12,9 @@ var _worlds: Dictionary = {}
 func take(root: Window) -> Dictionary:
 	for child: Node in root.get_children():
 		_add(child, -1)
+	for node: Node in _numbers:
+		if node is AnimationPlayer:
+			_add_travel(node as AnimationPlayer)
 	var taken: Dictionary = {"nodes": _nodes}
 	taken.merge(_assets.lists())
 	return taken
@@ -34,7 +37,7 @@ func _add(node: Node, parent: int) -> void:
 	if not groups.is_empty():
 		entry["groups"] = groups
 	var extras: Variant = node.get_meta(&"extras", {})
-	for key: String in ["snag_role", "snag_kind"]:
+	for key: String in ["snag_role", "snag_kind", "snag_target"]:
 		if node.has_meta(key):
 			entry[key] = str(node.get_meta(key))
 		elif extras is Dictionary and key in extras:
@@ -202,3 +205,40 @@ func _add_grid(node: GridMap, entry: Dictionary) -> void:
 		items.append(item)
 	entry["items"] = items
 	entry["layer"] = node.collision_layer
+
+
+## Where each key of its animations puts a node, from where that is now.
+func _add_travel(player: AnimationPlayer) -> void:
+	var root: Node = player.get_node_or_null(player.root_node)
+	if root == null:
+		return
+	for title: String in player.get_animation_list():
+		var animation: Animation = player.get_animation(title)
+		for track: int in animation.get_track_count():
+			var path: NodePath = animation.track_get_path(track)
+			var node: Node3D = root.get_node_or_null(str(path.get_concatenated_names())) as Node3D
+			if node not in _numbers or node is Skeleton3D:
+				continue
+			var turn: Basis = node.global_basis * node.basis.inverse()
+			for key: int in animation.track_get_key_count(track):
+				var offset: Vector3 = _keyed_position(node, animation, track, key) - node.position
+				if offset.is_zero_approx():
+					continue
+				var entry: Dictionary = _nodes[_numbers[node]]
+				var travel: Array = entry.get("travel", [Vector3.ZERO])
+				travel.append(turn * offset)
+				entry["travel"] = travel
+
+
+func _keyed_position(node: Node3D, animation: Animation, track: int, key: int) -> Vector3:
+	var value: Variant = animation.track_get_key_value(track, key)
+	var property: String = animation.track_get_path(track).get_concatenated_subnames()
+	var place: Vector3 = node.position
+	if animation.track_get_type(track) == Animation.TYPE_POSITION_3D or property == "position":
+		place = value
+	elif property == "transform":
+		var transform: Transform3D = value
+		place = transform.origin
+	elif property.begins_with("position:"):
+		place["xyz".find(property.right(1))] = value[0] if value is Array else value
+	return place

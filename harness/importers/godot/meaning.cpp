@@ -11,14 +11,9 @@ namespace {
 
 using Kind = Feature::Kind;
 
-const std::map<std::string, Kind> feature_kinds{{"start", Kind::start},
-                                                {"goal", Kind::goal},
-                                                {"kill", Kind::kill},
-                                                {"ladder", Kind::ladder},
-                                                {"water", Kind::water},
-                                                {"teleporter", Kind::teleporter},
-                                                {"destination", Kind::destination},
-                                                {"mover", Kind::mover}};
+/// Those that are not roles.
+const std::map<std::string, Kind> feature_kinds{{"destination", Kind::destination},
+                                                {"pad", Kind::pad}};
 
 /// Groups of a game's own whose names can mean only one thing.
 const std::map<std::string, std::string> plain_groups{
@@ -77,7 +72,7 @@ Body body_of(const Variant& node) {
   if (body == "fixed") return Body::fixed;
   if (body == "loose") return Body::loose;
   // Before there was an AnimatableBody3D, lifts were made of the same body as characters are.
-  const bool is_a_lift = !node.has("scripted") || kind_of_feature(node) == Kind::mover ||
+  const bool is_a_lift = !node.has("scripted") || word_of(node) == "mover" ||
                          has_word(node["name"].text, {"lift", "elevator", "platform", "door"});
   return body == "character" && !is_a_lift ? Body::character : Body::steered;
 }

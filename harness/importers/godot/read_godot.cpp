@@ -263,18 +263,15 @@ class Grapher {
 
   void add_feature(size_t i) {
     const Variant& from = nodes_[i];
-    const SceneNode& node = graph_.nodes[i];
-    auto kind = kind_of_feature(from);
-    const bool is_marker = from["class"].text == "Marker3D";
-    if (!kind && is_marker && is_spawn_name(node.name)) kind = Feature::Kind::start;
-    if (!kind && !is_marker && !from.has("area")) return;
-    Feature feature{kind.value_or(Feature::Kind::other), node.name,
-                    Source{node.file, node.line, 0, paths_[i]}, node.file_from_node[3],
-                    extent_of_shapes(i, node.file_from_node)};
-    if (feature.bounds.empty() && node.mesh)
-      feature.bounds = bounds_of(*node.mesh, node.file_from_node);
-    graph_.level.features.push_back(std::move(feature));
-    if (from.has("area")) leave_out(i, "areas", "not solid");
+    SceneNode& node = graph_.nodes[i];
+    if (!node.role) node.feature = kind_of_feature(from);
+    node.target = from["snag_target"].text;
+    for (const Variant& offset : from["travel"].items)
+      node.travel.add(Vec3(offset.numbers.at(0), offset.numbers.at(1), offset.numbers.at(2)));
+    if (!from.has("area")) return;
+    node.is_area = true;
+    node.volume = extent_of_shapes(i, node.file_from_node);
+    leave_out(i, "areas", "not solid");
   }
 
   void add_player(size_t body) {

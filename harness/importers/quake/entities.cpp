@@ -24,11 +24,28 @@ bool has_only_trigger_faces(const Entity& entity) {
   });
 }
 
-/// A door slides by its own size, less its lip. An angle of -1 is up, and -2 down.
+/// An angle of -1 is up, and -2 down.
+Vec3 way_of(const Entity& entity) {
+  const Vec3 angles =
+      entity.keys.contains("angles") ? entity.vector("angles") : Vec3(0, entity.number("angle"), 0);
+  if (angles.y == -1 || angles.y == -2) return {0, 0, 2 * angles.y + 3};
+  return {heading(radians(angles.y)) * std::cos(radians(angles.x)), -std::sin(radians(angles.x))};
+}
+
+/// To the top of the arc, on which a player may also jump.
+Vec3 throw_of(const Entity& push) {
+  constexpr double gravity = 800;
+  constexpr double jump_speed = 270;
+  const Vec3 speed =
+      way_of(push) * 10.0 * (push.number("speed") != 0 ? push.number("speed") : 1000);
+  const Vec3 capped = glm::clamp(speed, -2000.0, 2000.0);
+  const double seconds = std::max(capped.z, jump_speed) / gravity;
+  return {Vec2(capped) * seconds, gravity * seconds * seconds / 2};
+}
+
+/// A door slides by its own size, less its lip.
 Vec3 slide_of(const Entity& door, const Box& bounds) {
-  const double angle = door.number("angle");
-  const Vec3 way =
-      angle == -1 || angle == -2 ? Vec3(0, 0, 2 * angle + 3) : Vec3(heading(radians(angle)), 0);
+  const Vec3 way = way_of(door);
   const double lip = door.number("lip") != 0 ? door.number("lip") : 8;
   return way * (glm::dot(glm::abs(way), bounds.size()) - lip);
 }
@@ -163,6 +180,21 @@ std::optional<Feature> Roster::feature_of(size_t index, const Box& bounds) const
   } else if (is_a(entity, {"item_*", "weapon_*", "ammo_*", "key_*", "holdable_*", "team_ctf_*flag",
                            "trigger_changelevel"})) {
     feature.kind = goal;
+    // Boxes of health and ammunition have their origin at a corner.
+    const bool is_a_box =
+        map_.dialect == Dialect::quake &&
+        is_a(entity, {"item_health", "item_shells", "item_spikes", "item_rockets", "item_cells"});
+    if (is_a_box) feature.position += Vec3(16, 16, 0);
+    if (bounds.empty())
+      feature.bounds = {feature.position - Vec3(16, 16, 0), feature.position + Vec3(16, 16, 56)};
+    feature.position = feature.bounds.centre();
+  } else if (is_a(entity, {"trigger_push"})) {
+    feature.kind = pad;
+    const Entity* apex = target_of(entity);
+    feature.thrown = apex != nullptr && map_.dialect == Dialect::quake3
+                         ? apex->vector("origin") - bounds.centre()
+                         : throw_of(entity);
+    feature.thrown.z = std::max(feature.thrown.z, 1.0);
   } else if (is_teleporter(entity)) {
     feature.kind = teleporter;
   } else if (bounds.empty() && destinations_.contains(entity.text("targetname"))) {
@@ -172,7 +204,7 @@ std::optional<Feature> Roster::feature_of(size_t index, const Box& bounds) const
     feature.kind = kill;
   } else if (is_a(entity, {"func_ladder", "trigger_ladder"})) {
     feature.kind = ladder;
-  } else if (use == Use::mover) {
+  } else if (use == Use::mover || (is_a(entity, {"func_door"}) && way_of(entity).z != 0)) {
     feature.kind = mover;
     feature.position += shift_of(index, bounds) + Vec3(0, 0, bounds.size().z / 2);
     feature.bounds = swept_by(index, bounds);

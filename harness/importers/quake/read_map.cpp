@@ -15,8 +15,14 @@ namespace snag {
 namespace quake {
 namespace {
 
-/// A floor is anything whose normal rises by 0.7.
-const Player quakes_player{.radius_m = 16, .height_m = 56, .step_m = 18, .slope = std::acos(0.7)};
+/// A floor is anything whose normal rises by 0.7. A running jump carries 216 units, and a box is
+/// borne by an edge for longer than a round body is.
+const Player quakes_player{.radius_m = 16,
+                           .height_m = 56,
+                           .step_m = 18,
+                           .slope = std::acos(0.7),
+                           .jump_m = 45,
+                           .leap_m = 232};
 
 /// What stands in for a texture: a quiet colour of its own.
 Vec3 colour_of(const std::string& texture) {
@@ -205,7 +211,8 @@ class Reader {
         .parent = node_of(entity),
         .line = line,
         .file_from_node = placement(taken_.at(entity).shift),
-        .kind = taken_.at(entity).use == Use::door ? "door" : ""};
+        .kind = taken_.at(entity).use == Use::door ? "door" : "",
+        .gives_way = taken_.at(entity).use == Use::mover};
   }
 
   /// Either mesh may be empty.

@@ -1,0 +1,31 @@
+#pragma once
+
+// How far a level is meant to let its player go.
+
+#include "harness/walk/moves.hpp"
+
+namespace snag {
+
+struct Range {
+  /// By node of the moves: where a player can get to without leaving the level,
+  std::vector<bool> reached;
+  /// and where any player can.
+  std::vector<bool> sure;
+  /// The sure moves that leave it. If it is not bounded, those that fall off the world.
+  std::vector<Move> exits;
+  /// Something stops the player on most sides.
+  bool bounded = false;
+};
+
+/// `detail` gives how much is built round each region.
+[[nodiscard]] Range find_range(const Level& level, const Walkable& walkable, const Moves& moves,
+                               const std::vector<uint32_t>& starts,
+                               const std::function<std::vector<double>()>& detail);
+
+/// A yard with one side of four open is still a yard. One with two is a corner of somewhere else.
+inline constexpr double most_open_share = 0.4;
+
+/// Of the directions round the middle of some places, the share in which the furthest is open.
+[[nodiscard]] double open_share(const std::vector<std::pair<Vec2, bool>>& places);
+
+}  // namespace snag
