@@ -22,8 +22,9 @@ std::optional<Vec3> end_of_drawn_floor(const Survey& survey, const Launch& launc
   for (int i = 0; i * stride_m < most_m; ++i) {
     const Vec3 feet = launch.from - at_height(launch.way, 0) * (i * stride_m);
     const Ray down{feet + up * step_m, -up, 2 * step_m};
-    if (survey.drawn().first_shown(down)) return i * stride_m > least_m ? std::optional(feet) : std::nullopt;
-    if (!survey.collision().first_hit(down)) break;
+    if (survey.drawn().first_shown(down))
+      return i * stride_m > least_m ? std::optional(feet) : std::nullopt;
+    if (i * stride_m > least_m && !survey.collision().first_hit(down)) break;
   }
   return std::nullopt;
 }
@@ -43,21 +44,23 @@ Defect open_edge(const Survey& survey, const std::vector<Exit>& exits) {
   const Part* floor = part_at(survey, place);
   const double width_m =
       std::max(bounds.size().x, bounds.size().z) + 2 * survey.level().player.radius_m;
-  Defect defect{
-      .message = fmt::format("nothing stops a player from walking off {} towards {}, and out of the "
-                             "level, over {}",
-                             floor->name,
-                             direction_text(survey.level().space, at_height(glm::round(move.launch.way), 0)),
-                             length_text(width_m)),
-      .position = place,
-      .parts = {floor},
-      .measured = width_m,
-      .bounds = bounds,
-      .route = route_through(survey, move)};
+  Defect defect{.message = fmt::format(
+                    "nothing stops a player from walking off {} towards {}, and out of the "
+                    "level, over {}",
+                    floor->name,
+                    direction_text(survey.level().space, at_height(glm::round(move.launch.way), 0)),
+                    length_text(width_m)),
+                .position = place,
+                .parts = {floor},
+                .measured = width_m,
+                .bounds = bounds,
+                .route = route_through(survey, move)};
   if (drawn_end)
     defect.message += fmt::format(", and its collision runs on for {}",
                                   length_text(glm::distance(place, move.launch.from)));
   defect.message += "; put a wall, a blocker or a kill volume there";
+  // The blockers of a level go missing on export along with its start.
+  if (survey.start().origin != Start::Origin::given) defect.severity = Severity::warning;
   return defect;
 }
 
@@ -82,9 +85,11 @@ Defect low_wall(const Survey& survey, const std::vector<Exit>& exits) {
   defect.measured = std::max(0.0, defect.position.y - move.launch.from.y);
   defect.bounds.add(move.launch.from);
   defect.message = fmt::format(
-      "a player gets out of the level with {}, the last from {} {} {}; raise that, or put a blocker "
+      "a player gets out of the level with {}, the last from {} {} {}; raise that, or put a "
+      "blocker "
       "over it",
-      counted(jumps, "jump"), from->name, defect.position == move.landing ? "on to" : "over", wall->name);
+      counted(jumps, "jump"), from->name, defect.position == move.landing ? "on to" : "over",
+      wall->name);
   return defect;
 }
 
@@ -95,9 +100,10 @@ bool is_porous(const Survey& survey, const std::vector<Exit>& exits) {
   const auto& brinks = survey.moves().brinks;
   for (size_t i = 0; i < brinks.size(); i += brinks.size() / 2000 + 1) {
     const Vec3& place = brinks[i].launch.from;
-    if (!survey.range().sure[brinks[i].region]) continue;
+    if (!survey.territory().sure[brinks[i].region]) continue;
     places.emplace_back(on_ground(place), std::ranges::any_of(exits, [&](const Exit& exit) {
-                          return exit.move.kind == Move::Kind::jump && exit.move.from == brinks[i].region &&
+                          return exit.move.kind == Move::Kind::jump &&
+                                 exit.move.from == brinks[i].region &&
                                  glm::distance(exit.position, place) < near_m;
                         }));
   }
@@ -109,8 +115,9 @@ Defect open_all_round(const Survey& survey, const std::vector<Exit>& exits) {
   const Move move = std::ranges::min(exits, {}, [&](const Exit& exit) {
                       return glm::distance(exit.position, start) + 4 * exit.move.cost_m();
                     }).move;
-  return {.message = "the level is open all round, and nothing catches a player who leaves it; "
-                     "bound it, or put a kill volume under it",
+  return {.message =
+              "the level is open all round, and nothing catches a player who leaves it; "
+              "bound it, or put a kill volume under it",
           .position = move.launch.from,
           .parts = {part_at(survey, move.launch.from)},
           .severity = Severity::warning,
@@ -120,17 +127,18 @@ Defect open_all_round(const Survey& survey, const std::vector<Exit>& exits) {
 Outcome run(const Survey& survey, const Settings& /*settings*/) {
   require_ground(survey);
   const Level& level = survey.level();
-  const Range& range = survey.range();
+  const Territory& territory = survey.territory();
   const Moves& moves = survey.moves();
   Outcome outcome{.samples = moves.brinks.size()};
   std::vector<Exit> exits;
-  for (const Move& move : range.exits) {
+  for (const Move& move : territory.exits) {
     Box way = box_around(move.launch.from + up, 1.5);
     way.add(move.landing);
-    if (moves.is_region(move.from) && !has_a_way_on(level, way)) exits.push_back({move.launch.from, move});
+    if (moves.is_region(move.from) && !has_a_way_on(level, way))
+      exits.push_back({move.launch.from, move});
   }
   if (exits.empty()) return outcome;
-  if (!range.bounded || is_porous(survey, exits)) {
+  if (!territory.bounded || is_porous(survey, exits)) {
     // A level that names no start may be only a model of a place.
     if (survey.start().origin == Start::Origin::given)
       outcome.defects.push_back(open_all_round(survey, exits));
@@ -139,7 +147,7 @@ Outcome run(const Survey& survey, const Settings& /*settings*/) {
 
   std::vector<Exit> edges;
   for (const Brink& brink : moves.brinks) {
-    if (!range.sure[brink.region] || range.reached[brink.leads_to]) continue;
+    if (!territory.sure[brink.region] || territory.reached[brink.leads_to]) continue;
     const auto own = std::ranges::find_if(exits, [&](const Exit& exit) {
       return exit.move.from == brink.region && exit.move.to == brink.leads_to &&
              glm::distance(exit.position, brink.launch.from) < 6;
@@ -151,22 +159,21 @@ Outcome run(const Survey& survey, const Settings& /*settings*/) {
     move.landing = at_height(on_ground(brink.launch.from) + brink.launch.way, own->move.landing.y);
     edges.push_back({brink.launch.from, move});
   }
-  for (const auto& edge : cluster_items<Exit>(edges, 2)) outcome.defects.push_back(open_edge(survey, edge));
+  for (const auto& edge : cluster_items<Exit>(edges, 2))
+    outcome.defects.push_back(open_edge(survey, edge));
   // A jump off an edge that can be walked off is the same fault.
   std::erase_if(exits, [&](const Exit& exit) {
     return std::ranges::any_of(edges, [&](const Exit& edge) {
-      return glm::distance(on_ground(edge.position), on_ground(exit.move.landing)) < level.player.leap_m;
+      return glm::distance(on_ground(edge.position), on_ground(exit.move.landing)) <
+             level.player.leap_m;
     });
   });
-  for (Exit& exit : exits) exit.position = exit.move.launch.from;
+
   const auto together = [](const Exit& a, const Exit& b) {
     return glm::distance(on_ground(a.move.landing), on_ground(b.move.landing)) < 6;
   };
   for (const auto& wall : cluster_items<Exit>(exits, 2 * level.player.leap_m + 6, together))
     outcome.defects.push_back(low_wall(survey, wall));
-  for (Defect& defect : outcome.defects) {
-    if (defect.route.size() > 1) defect.eye = defect.route[0] + up * level.player.height_m;
-  }
   return outcome;
 }
 

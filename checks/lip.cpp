@@ -2,7 +2,6 @@
 
 #include <atomic>
 
-
 #include "checks/movement.hpp"
 #include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
@@ -34,7 +33,8 @@ class Feeler {
       : survey_(survey), player_(survey.level().player), catching_m_(catching_height_m(player_)) {}
 
   /// The lip at a point on the edge of a floor's collision, if there is one.
-  [[nodiscard]] std::optional<Station> at(const Vec3& point, const Vec3& out, const Part* part) const {
+  [[nodiscard]] std::optional<Station> at(const Vec3& point, const Vec3& out,
+                                          const Part* part) const {
     const double tallest_m = player_.height_m / 3;
     const auto drop_at = [&](double across_m) {
       const auto hit = survey_.collision().first_hit(
@@ -44,6 +44,9 @@ class Feeler {
     Station station{point, out, part, drop_at(beside_m), 0};
     if (station.height_m <= catching_m_ || std::abs(drop_at(-beside_m)) > catching_m_ / 2)
       return std::nullopt;
+    if (survey_.collision().first_hit(
+            {point - out * beside_m + up * catching_m_, out, player_.radius_m}))
+      return std::nullopt;  // The floor runs on into a wall.
     // The foot sinks into a crack only as far as its width allows.
     constexpr double stride_m = 0.01;
     const double radius_m = player_.radius_m;
@@ -69,12 +72,14 @@ class Feeler {
            player_.height_m / 2 + reach_m});
     };
     const auto middle = drawn_at(0);
-    if (!middle || !is_structure(*middle->face) || std::abs(middle->position.y - station.position.y) > reach_m)
+    if (!middle || !is_structure(*middle->face) ||
+        std::abs(middle->position.y - station.position.y) > reach_m)
       return false;
     return std::ranges::all_of(std::array{-1.0, -0.5, -0.2, 0.2, 0.5, 1.0}, [&](double share) {
       const auto floor = drawn_at(share * player_.radius_m);
-      return floor && std::abs(glm::dot(floor->position - middle->position, middle->normal)) <
-                          station.height_m / 3;
+      return floor && is_structure(*floor->face) &&
+             std::abs(glm::dot(floor->position - middle->position, middle->normal)) <
+                 station.height_m / 3;
     });
   }
 
@@ -86,8 +91,9 @@ class Feeler {
 /// The edges of a collider's floor that no other of its floor faces shares.
 std::vector<std::pair<const Face*, int>> free_edges(std::span<const Face> faces, double least_up) {
   const auto key = [](const Triangle& triangle, int edge) {
-    const std::array ends{std::tuple(triangle[edge].x, triangle[edge].y, triangle[edge].z),
-                          std::tuple(triangle[edge + 1].x, triangle[edge + 1].y, triangle[edge + 1].z)};
+    const std::array ends{
+        std::tuple(triangle[edge].x, triangle[edge].y, triangle[edge].z),
+        std::tuple(triangle[edge + 1].x, triangle[edge + 1].y, triangle[edge + 1].z)};
     return std::pair(std::min(ends[0], ends[1]), std::max(ends[0], ends[1]));
   };
   std::vector<std::pair<decltype(key({}, 0)), std::pair<const Face*, int>>> edges;
@@ -113,12 +119,11 @@ Defect lip_of(const Survey& survey, const std::vector<Station>& stations) {
   const double length_m = std::max(bounds.size().x, bounds.size().z) + station_m;
   const Part* floor = part_at(survey, middle.position);
   Defect defect{
-      .message = fmt::format(
-          "{} is drawn smooth, but {} has a {} for {}, which catches the feet", floor->name,
-          middle.part->name,
-          middle.crack_m > 0 ? "crack " + length_text(middle.crack_m) + " wide"
-                             : "lip " + length_text(middle.height_m) + " high",
-          length_text(length_m)),
+      .message = fmt::format("{} is drawn smooth, but {} has a {} for {}, which catches the feet",
+                             floor->name, middle.part->name,
+                             middle.crack_m > 0 ? "crack " + length_text(middle.crack_m) + " wide"
+                                                : "lip " + length_text(middle.height_m) + " high",
+                             length_text(length_m)),
       .position = middle.position,
       .parts = {middle.part},
       .measured = middle.height_m,
@@ -137,28 +142,36 @@ Defect lip_of(const Survey& survey, const std::vector<Station>& stations) {
 }
 
 Outcome run(const Survey& survey, const Settings& /*settings*/) {
-  if (!survey.level().has(Role::collision)) return skipped("the level has no collision apart from what is drawn");
+  if (!survey.level().has(Role::collision))
+    return skipped("the level has no collision apart from what is drawn");
   require_ground(survey);
   const Player& player = survey.level().player;
   const Ground& ground = survey.reached_ground();
   const auto edges = free_edges(survey.collision().faces(), survey.walkable().grid.least_up);
   const Feeler feeler(survey);
   std::atomic<uint64_t> samples = 0;
-  const auto stations = parallel_gather<Station>(edges.size(), [&](size_t i, std::vector<Station>& out) {
-    const auto [face, edge] = edges[i];
-    if (face->part->role != Role::collision || !stops_player(*face->part, face->index, *face->material, true)) return;
-    const Triangle triangle = face->triangle();
-    const Ray along = ray_between(triangle[edge], triangle[edge + 1]);
-    Vec3 side = glm::normalize(glm::cross(along.direction, up));
-    if (glm::dot(side, triangle[edge + 2] - along.origin) > 0) side = -side;
-    const int count = ceil_to_int(std::min(along.length, 1e4) / station_m);
-    for (int n = 0; n < count; ++n) {
-      const Vec3 point = along.at((n + 0.5) / count * along.length);
-      if (!ground.nearest(on_ground(point + side * player.radius_m), 0.1, point.y - 1, point.y + 0.1)) continue;
-      ++samples;
-      if (const auto station = feeler.at(point, side, face->part)) out.push_back(*station);
-    }
-  });
+  const auto stations =
+      parallel_gather<Station>(edges.size(), [&](size_t i, std::vector<Station>& out) {
+        const auto [face, edge] = edges[i];
+        const auto& owner = face->part->owner;
+        if (face->part->role != Role::collision ||
+            (owner && survey.level().parts[*owner].role == Role::prop) ||
+            !stops_player(*face->part, face->index, *face->material, true))
+          return;
+        const Triangle triangle = face->triangle();
+        const Ray along = ray_between(triangle[edge], triangle[edge + 1]);
+        Vec3 side = glm::normalize(glm::cross(along.direction, up));
+        if (glm::dot(side, triangle[edge + 2] - along.origin) > 0) side = -side;
+        const int count = ceil_to_int(std::min(along.length, 1e4) / station_m);
+        for (int n = 0; n < count; ++n) {
+          const Vec3 point = along.at((n + 0.5) / count * along.length);
+          if (!ground.nearest(on_ground(point + side * player.radius_m), 0.1, point.y - 1,
+                              point.y + 0.1))
+            continue;
+          ++samples;
+          if (const auto station = feeler.at(point, side, face->part)) out.push_back(*station);
+        }
+      });
   Outcome outcome{.samples = std::max<uint64_t>(samples, edges.size())};
   // One collider that stands proud is one fault, all round, and so are the two sides of a crack.
   const auto alike = [](const Station& a, const Station& b) {

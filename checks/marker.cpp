@@ -22,22 +22,25 @@ std::optional<Defect> shut_in(const Survey& survey, const Feature& spawn) {
   double all_m2 = 0;
   for (uint32_t id = 0; id < moves.nodes(); ++id) {
     if (!moves.is_region(id) && own[id]) return std::nullopt;
-    if (moves.is_region(id) && survey.range().reached[id])
+    if (moves.is_region(id) && survey.territory().reached[id])
       (own[id] ? own_m2 : all_m2) += walkable.regions[id].footing_m2;
   }
   const Box round = box_around(spawn.position, std::sqrt(own_m2) + 1);
   if (own_m2 > largest_cell_m2 || all_m2 < 2 * own_m2 || has_a_way_on(survey.level(), round))
     return std::nullopt;
-  return Defect{.message = fmt::format("the spawn {} is shut in: it leads to only {:.1f} m² of floor",
-                                       spawn.name, own_m2),
-                .position = spawn.position,
-                .parts = {part_at(survey, spawn.position)},
-                .measured = own_m2,
-                .unit = "m²"};
+  return Defect{
+      .message = fmt::format("the spawn {} is shut in: it leads to only {:.1f} m² of floor",
+                             spawn.name, own_m2),
+      .position = spawn.position,
+      .parts = {part_at(survey, spawn.position)},
+      .measured = own_m2,
+      .unit = "m²"};
 }
 
 std::optional<Defect> buried(const Survey& survey, const Feature& goal) {
-  const auto is_solid = [](const Face& face) { return is_structure(face) && !face.part->gives_way; };
+  const auto is_solid = [](const Face& face) {
+    return is_structure(face) && !face.part->gives_way;
+  };
   if (survey.space().burial(goal.position, is_solid) == Space::Burial::none ||
       survey.space().at(goal.position) != Place::solid || survey.start().inside_out)
     return std::nullopt;
@@ -83,14 +86,14 @@ Defect out_of_reach(const Survey& survey, const std::vector<Missed>& goals) {
   }
   const uint32_t region = walkable.region_of[*first.tread];
   const Vec3 under = walkable.stand(*first.tread).position;
-  if (survey.range().reached[region]) {
+  if (survey.territory().reached[region]) {
     defect.measured = first.goal->foot().y - under.y;
     defect.limit = player.height_m + player.jump_m;
     if (defect.measured > defect.limit)
       defect.message += fmt::format(": it is {} over the floor, and the player reaches {}",
                                     length_text(defect.measured), length_text(defect.limit));
     defect.route = route_to(survey, region, under);
-  } else if (const auto blocked = find_blocked(survey, region, survey.range().reached)) {
+  } else if (const auto blocked = find_blocked(survey, region, survey.territory().reached)) {
     defect.message += ": " + blocked->text();
     std::tie(defect.measured, defect.limit) = std::pair(blocked->measured, blocked->limit);
     if (blocked->cause == Blocked::Cause::ramp) defect.unit = "degrees";
@@ -99,17 +102,6 @@ Defect out_of_reach(const Survey& survey, const std::vector<Missed>& goals) {
     defect.message += fmt::format(": no move leads to {}", part_at(survey, under)->name);
   }
   return defect;
-}
-
-/// As near as a player gets to a place that no move leads to.
-std::vector<Vec3> route_towards(const Survey& survey, const Vec3& place) {
-  const auto& spots = survey.reached_ground().spots;
-  if (spots.empty()) return {};
-  const Vec3 feet = std::ranges::min(spots, {}, [&](const Stand& spot) {
-                      return glm::distance(spot.position, place);
-                    }).position;
-  const auto tread = survey.walkable().nearest(on_ground(feet), 0, feet.y - 0.1, feet.y + 0.1);
-  return tread ? route_to(survey, survey.walkable().region_of[*tread], feet) : std::vector<Vec3>();
 }
 
 void check_goals(const Survey& survey, Outcome& outcome) {
@@ -124,7 +116,7 @@ void check_goals(const Survey& survey, Outcome& outcome) {
     if (auto defect = buried(survey, goal)) {
       defect->source = goal.source;
       outcome.defects.push_back(*defect);
-    } else if (!survey.range().reached[survey.moves().first_feature + i]) {
+    } else if (!survey.territory().reached[survey.moves().first_feature + i]) {
       missed.push_back({&goal, goal.position,
                         walkable.nearest(on_ground(goal.position), 2 * level.player.radius_m,
                                          -infinity, goal.position.y + 0.1)});
@@ -140,7 +132,7 @@ void check_goals(const Survey& survey, Outcome& outcome) {
     const uint32_t region = a.tread ? walkable.region_of[*a.tread] : 0;
     return glm::distance(a.position, b.position) < together_m ||
            (a.tread && b.tread && region == walkable.region_of[*b.tread] &&
-            !survey.range().reached[region]);
+            !survey.territory().reached[region]);
   };
   for (const auto& goals : cluster_items<Missed>(missed, 1e3, together))
     outcome.defects.push_back(out_of_reach(survey, goals));

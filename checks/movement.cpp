@@ -32,9 +32,27 @@ bool is_player_in_doubt(const Survey& survey) {
   for (size_t i = 0; i < features.size(); ++i) {
     if (features[i].kind != Feature::Kind::goal || features[i].basis == Basis::guessed) continue;
     ++goals;
-    missed += survey.range().reached[survey.moves().first_feature + i] ? 0 : 1;
+    missed += survey.territory().reached[survey.moves().first_feature + i] ? 0 : 1;
   }
   return missed >= fewest && 5 * missed > goals;
+}
+
+void merge_like(std::vector<Defect>& defects, const std::string& noun,
+                const std::function<bool(const Defect&, const Defect&)>& alike) {
+  std::vector<std::vector<Defect>> kinds;
+  for (Defect& defect : std::exchange(defects, {})) {
+    const auto kind =
+        std::ranges::find_if(kinds, [&](const auto& known) { return alike(known[0], defect); });
+    (kind == kinds.end() ? kinds.emplace_back() : *kind).push_back(std::move(defect));
+  }
+  for (std::vector<Defect>& kind : kinds) {
+    Defect& largest = defects.emplace_back(*std::ranges::max_element(
+        kind, {}, [](const Defect& defect) { return defect.details.at("area"); }));
+    if (kind.size() == 1) continue;
+    largest.message +=
+        fmt::format("; it is much the same for {}", counted(kind.size() - 1, "other " + noun));
+    largest.details["places"] = static_cast<double>(kind.size());
+  }
 }
 
 std::optional<Defect> bad_spawn(const Survey& survey, const Vec3& place, const std::string& name) {
@@ -69,7 +87,8 @@ std::optional<Defect> bad_spawn(const Survey& survey, const Vec3& place, const s
                                    part->name));
   }
   const auto ceiling = survey.drawn().first_hit({knee, up}, stops);
-  if (buried && ceiling) return blame(ceiling->face->part, "is inside " + ceiling->face->part->name);
+  if (buried && ceiling)
+    return blame(ceiling->face->part, "is inside " + ceiling->face->part->name);
   if (buried || !spawn.tread) {
     defect.message = name +
                      " has no floor under it that a player fits on: it is inside a wall, or "
@@ -85,9 +104,9 @@ std::optional<Defect> bad_spawn(const Survey& survey, const Vec3& place, const s
   if (ceiling && ceiling->position.y - feet.y < player.least_height_m()) {
     defect.measured = ceiling->position.y - feet.y;
     defect.limit = player.least_height_m();
-    return blame(ceiling->face->part, fmt::format("has only {} of headroom, under {}",
-                                                  length_text(defect.measured),
-                                                  ceiling->face->part->name));
+    return blame(ceiling->face->part,
+                 fmt::format("has only {} of headroom, under {}", length_text(defect.measured),
+                             ceiling->face->part->name));
   }
   defect.measured = off_m;
   return blame(part_at(survey, knee),

@@ -17,6 +17,11 @@ namespace snag {
 /// been told. What follows from the player's limits is then only a warning.
 [[nodiscard]] bool is_player_in_doubt(const Survey& survey);
 
+/// Folds defects that are `alike` into the one with the largest "area" among its details, which
+/// then counts the others as more of `noun`.
+void merge_like(std::vector<Defect>& defects, const std::string& noun,
+                const std::function<bool(const Defect&, const Defect&)>& alike);
+
 /// What is wrong with the place where a player starts, if anything. `name` is for the message.
 [[nodiscard]] std::optional<Defect> bad_spawn(const Survey& survey, const Vec3& place,
                                               const std::string& name);

@@ -33,12 +33,31 @@ bool stands_free(const Survey& survey, uint32_t id, const std::vector<bool>& rea
   return 2 * open > headings;
 }
 
+/// The top of a block that is a prop only by its size, and may as well be a platform.
+bool is_a_block(const Survey& survey, uint32_t id) {
+  if (!survey.sites()[id].on_a_prop) return false;
+  const Part& part = *part_at(survey, survey.walkable().regions[id].samples[0].position);
+  return is_guessed_prop(part) && part.mesh.size() <= triangles_in_a_box;
+}
+
+/// Whether pickups have been laid all over the level. They then say where
+/// players are meant to go, and floor that has none is likelier to be scenery.
+bool is_populated(const Survey& survey) {
+  constexpr int fewest_goals = 6;
+  return std::ranges::count(survey.level().features, Feature::Kind::goal, &Feature::kind) >=
+         fewest_goals;
+}
+
 /// Whether a blocked move shows that the floor beyond it was meant to be played on. Any way into a
-/// room does. Elsewhere it takes a ramp, a stair, or a platform in line with another.
+/// room does. Elsewhere it takes a ramp, a stair, or a platform level with another.
 bool was_meant(const Survey& survey, const Blocked& blocked, bool is_a_room) {
   using enum Blocked::Cause;
-  if (blocked.cause == gap) return survey.level().player.jumps() || is_a_room;
-  return is_a_room || blocked.cause == ramp || blocked.cause == headroom;
+  if (is_populated(survey))
+    return is_a_room && (blocked.cause == furniture || blocked.cause == lintel);
+  if (blocked.cause != gap) return is_a_room || blocked.cause == ramp || blocked.cause == headroom;
+  const Player& player = survey.level().player;
+  return survey.sites()[blocked.from_region].is_floor() &&
+         (is_a_room || (player.jumps() && std::abs(blocked.to.y - blocked.from.y) < player.step_m));
 }
 
 Defect cut_off(const Survey& survey, const Blocked& blocked, uint32_t region, bool is_a_room) {
@@ -60,7 +79,13 @@ Defect cut_off(const Survey& survey, const Blocked& blocked, uint32_t region, bo
   const bool may_be_a_wall =
       blocked.measured == 0 && survey.has_rooms_for_show() &&
       (blocked.part->role == Role::structure || is_guessed_prop(*blocked.part));
-  if (!is_a_room || may_be_a_wall || is_player_in_doubt(survey))
+  // Without its start, a level may have lost its lifts and ladders too, and its player is a guess.
+  const bool may_have_a_way =
+      survey.level().player.jumps() && survey.start().origin != Start::Origin::given &&
+      (blocked.cause == step || blocked.cause == gap || !survey.is_sealed());
+
+  if (!is_a_room || may_be_a_wall || may_have_a_way || is_populated(survey) ||
+      is_player_in_doubt(survey))
     defect.severity = Severity::warning;
   return defect;
 }
@@ -122,13 +147,13 @@ class Opener {
   Opener(const Survey& survey, double least_m2)
       : survey_(survey),
         regions_(survey.walkable().regions),
-        reached_(survey.range().reached),
+        reached_(survey.territory().reached),
         is_a_room_(regions_.size()) {
     const std::vector<bool> anywhere = survey.moves().flood(survey.start_regions());
     for (uint32_t id = 0; id < regions_.size(); ++id) {
       const Site& site = survey.sites()[id];
       if (anywhere[id] || regions_[id].area_m2 < least_m2 || regions_[id].deadly ||
-          (site.place != Place::room && site.place != Place::outdoors))
+          (!site.is_floor() && !is_a_block(survey, id)))
         continue;
       is_a_room_[id] =
           site.is_floor() && site.place == Place::room && !stands_free(survey, id, reached_);
@@ -164,6 +189,7 @@ class Opener {
   }
 
   void report_the_rest(std::vector<Defect>& defects) {
+    if (is_populated(survey_)) return;
     std::vector<uint32_t> aloft;
     for (const uint32_t id : left_) {
       if (reached_[id] || !is_a_room_[id] || survey_.sites()[id].shut == Shut::no) continue;
@@ -191,6 +217,15 @@ class Opener {
   std::vector<uint32_t> left_;
 };
 
+/// Floor that may be scenery makes one warning for each kind of cause, at the largest.
+void merge_warnings(std::vector<Defect>& defects) {
+  merge_like(defects, "floor", [](const Defect& a, const Defect& b) {
+    return a.severity == Severity::warning && b.severity == Severity::warning && a.unit == b.unit &&
+           a.details.contains("area") && b.details.contains("area") &&
+           (a.measured == 0) == (b.measured == 0) && std::abs(a.limit - b.limit) <= 0.3 * a.limit;
+  });
+}
+
 Outcome run(const Survey& survey, const Settings& settings) {
   require_ground(survey);
   Outcome outcome{.samples = survey.walkable().regions.size()};
@@ -202,6 +237,10 @@ Outcome run(const Survey& survey, const Settings& settings) {
   while (opener.open_the_nearest(outcome.defects)) {
   }
   opener.report_the_rest(outcome.defects);
+  merge_warnings(outcome.defects);
+  for (Defect& defect : outcome.defects) {
+    if (defect.route.empty()) defect.route = route_towards(survey, defect.position);
+  }
   return outcome;
 }
 

@@ -15,7 +15,8 @@ using Words = std::set<std::string>;
 constexpr double usual_throw_m = 10;
 
 bool has_any(const std::string& name, const Words& words) {
-  return std::ranges::any_of(words_of(name), [&](const auto& word) { return words.contains(word); });
+  return std::ranges::any_of(words_of(name),
+                             [&](const auto& word) { return words.contains(word); });
 }
 
 const Words kill_words{"kill",      "killzone",  "killbox",    "killplane", "killvolume",
@@ -23,9 +24,9 @@ const Words kill_words{"kill",      "killzone",  "killbox",    "killplane", "kil
 const Words pickup_words{"pickup", "collectible", "collectable", "powerup", "goal"};
 const Words treasure_words{"coin", "gem", "key", "keycard", "ammo", "medkit", "health", "star"};
 const Words teleport_words{"teleport", "teleporter", "warp"};
-const Words filler{"sm",   "bp",    "d",       "area",   "zone",   "volume",   "trigger", "box",
-                   "plane", "floor", "point",  "marker", "level",  "item",     "pack",    "line",
-                   "col",  "mesh",  "colonly", "a",      "b",      "platform", "pad",     "z"};
+const Words filler{"sm",    "bp",    "d",       "area",   "zone",  "volume",   "trigger", "box",
+                   "plane", "floor", "point",   "marker", "level", "item",     "pack",    "line",
+                   "col",   "mesh",  "colonly", "a",      "b",     "platform", "pad",     "z"};
 
 /// An area is there to do something, so one word of its name tells what.
 std::optional<Kind> kind_of_area(const std::string& name) {
@@ -53,11 +54,14 @@ std::optional<std::pair<Kind, Basis>> kind_of_thing(const SceneNode& node, const
     return by_name(Kind::ladder);
   if (says_only(name, {"lift", "elevator", "mover", "moving"}, filler) && !has_any(name, {"floor"}))
     return by_name(Kind::mover);
-  if (drawn.empty() && (has_children || node.camera || node.light || node.collider))
+  // An empty that was never put anywhere may be all that is left of a menu's button.
+  const bool is_placed = node.file_from_node != Mat4(1);
+  if (drawn.empty() && (!is_placed || has_children || node.camera || node.light || node.collider))
     return std::nullopt;
   if (says_only(name, kill_words, filler)) return by_name(Kind::kill);
   if (says_only(name, {"lava"}, filler)) return std::pair(Kind::kill, Basis::guessed);
-  if (has_any(name, teleport_words) && has_any(name, {"destination", "dest", "target", "exit", "out"}))
+  if (has_any(name, teleport_words) &&
+      has_any(name, {"destination", "dest", "target", "exit", "out"}))
     return by_name(Kind::destination);
   if (says_only(name, teleport_words, filler)) return by_name(Kind::teleporter);
   if (!drawn.empty() && glm::length(drawn.size()) > largest_pickup_m) return std::nullopt;
@@ -105,7 +109,8 @@ bool Meaning::gives_way() const {
 void note_feature(const SceneNode& node, const std::optional<Role>& role, const Box& drawn,
                   bool has_children, const Source& source, Meaning& meaning, Level& level) {
   const Mat4 level_from_file = level.space.level_from_file();
-  if (!node.travel.empty()) meaning.travel = transformed(Mat4(glm::dmat3(level_from_file)), node.travel);
+  if (!node.travel.empty())
+    meaning.travel = transformed(Mat4(glm::dmat3(level_from_file)), node.travel);
   settle_kind(node, role, drawn, has_children, meaning);
   if (!meaning.kind) return;
   const Mat4 level_from_node = level_from_file * node.file_from_node;

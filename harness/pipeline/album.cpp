@@ -53,16 +53,21 @@ void Album::illustrate(Verdict& verdict) {
   sketch.renderer = canvas().renderer();
   sketch.sheet = file("sheet", contact_sheet(cameras_, frames_));
 
+  std::vector<const std::vector<Vec3>*> routes;
+  for (const Evidence& evidence : verdict.evidence) {
+    for (const Defect& defect : evidence.defects) routes.push_back(&defect.route);
+  }
   const FloorPlan plan(survey_);
   for (size_t storey = 0; storey < plan.storeys(); ++storey) {
     const auto [low_y, high_y] = plan.heights_y(storey);
     const double origin_y = survey_.level().space.origin_m.y;
     sketch.floor_plans.push_back(
-        {file(fmt::format("floor-{}", storey + 1), plan.draw(storey)),
-         high_y - low_y < 0.1
-             ? fmt::format("North up; the floor is at {:.1f} m", low_y + origin_y + 0.001)
-             : fmt::format("North up; floors from {:.1f} to {:.1f} m, the lower darker",
-                           low_y + origin_y + 0.001, high_y + origin_y + 0.001)});
+        {file(fmt::format("floor-{}", storey + 1), plan.draw(storey, routes)),
+         (high_y - low_y < 0.1
+              ? fmt::format("North up; the floor is at {:.1f} m", low_y + origin_y + 0.001)
+              : fmt::format("North up; floors from {:.1f} to {:.1f} m, the lower darker",
+                            low_y + origin_y + 0.001, high_y + origin_y + 0.001)) +
+             ". Green takes a jump, pink is cut off, and orange lines are routes"});
   }
   if (sketch.start) sketch.start->pin = plan.pin(start());
 

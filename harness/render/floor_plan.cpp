@@ -1,6 +1,7 @@
 #include "harness/render/floor_plan.hpp"
 
 #include "harness/core/groups.hpp"
+#include "harness/render/trail.hpp"
 
 namespace snag {
 namespace {
@@ -14,13 +15,30 @@ Vec3 colour_of(const Hit& hit, double height_share) {
   return floor * (0.55 + 0.45 * hit.normal.y);
 }
 
+/// Floor of some breadth, no higher than `top_y`, and not the roof of floor that is reached.
+bool is_cut_off_floor(const Survey& survey, uint32_t id, double top_y) {
+  const Walkable& walkable = survey.walkable();
+  const Walkable::Region& region = walkable.regions[id];
+  if (survey.is_sealed() || survey.sites()[id].place != Place::outdoors ||
+      3 * region.area_m2 < 2 * region.footing_m2)
+    return false;
+  return std::ranges::none_of(region.samples, [&](const Stand& stand) {
+    return stand.position.y > top_y ||
+           survey.ground().nearest(on_ground(stand.position), 0, -infinity, stand.position.y);
+  });
+}
+
 }  // namespace
 
 FloorPlan::FloorPlan(const Survey& survey) : survey_(survey) {
   constexpr size_t most_storeys = 6;
   const Ground& ground = survey.ground();
   if (ground.spots.empty()) return;
+  on_foot_ = survey.moves().flood(survey.start_regions(),
+                                  [](const Move& move) { return move.kind != Move::Kind::jump; });
   const Box box = bounds_of(ground.spots).grown(1.5);
+  for (uint32_t id = 0; id < survey.moves().first_feature; ++id)
+    is_shown_.push_back(survey.territory().reached[id] || is_cut_off_floor(survey, id, box.max.y));
   const double pixel_m = std::max(0.025, std::max(box.size().x, box.size().z) / 480);
   raster_ = {on_ground(box.min), pixel_m, ceil_to_int(box.size().x / pixel_m),
              ceil_to_int(box.size().z / pixel_m)};
@@ -56,10 +74,34 @@ std::pair<double, double> FloorPlan::heights_y(size_t storey) const {
   return range.first <= range.second ? range : std::pair(0.0, 0.0);
 }
 
-Image FloorPlan::draw(size_t storey) const {
+Vec3 FloorPlan::tint_at(const Vec3& floor) const {
+  const Walkable& walkable = survey_.walkable();
+  const auto tread = walkable.nearest(on_ground(floor), 0, floor.y - 0.2, floor.y + 0.2);
+  if (!tread) return Vec3(1);
+  const uint32_t region = walkable.region_of[*tread];
+  if (!survey_.territory().reached[region]) return {1, 0.62, 0.66};
+  return on_foot_[region] ? Vec3(1) : Vec3(0.6, 0.95, 0.66);
+}
+
+std::optional<Stand> FloorPlan::stand_near(const Vec2& point, size_t storey) const {
   const double low_y = storey == 0 ? -infinity : tops_y_[storey - 1];
+  const Walkable& walkable = survey_.walkable();
+  std::optional<Stand> over;
+  walkable.for_each_over(point, [&](uint32_t tread, size_t cell) {
+    const uint32_t region = walkable.region_of[tread];
+    const Stand stand = walkable.stand(tread, cell);
+    if (!over && is_shown_[region] && stand.position.y >= low_y &&
+        stand.position.y < tops_y_[storey])
+      over = stand;
+  });
+  return over ? over
+              : survey_.ground().nearest(point, std::max(0.9, 1.5 * raster_.cell_m), low_y,
+                                         tops_y_[storey]);
+}
+
+Image FloorPlan::draw(size_t storey, const std::vector<const std::vector<Vec3>*>& routes) const {
   const auto heights = heights_y(storey);
-  const double reach_m = std::max(0.9, 1.5 * raster_.cell_m);
+
   Image image(raster_.columns, raster_.rows, rock);
   // The nearest place to stand is looked up once for each block of pixels.
   const int block = std::max(1, floor_to_int(0.2 / raster_.cell_m));
@@ -67,7 +109,8 @@ Image FloorPlan::draw(size_t storey) const {
     const int top = static_cast<int>(band) * block;
     for (int left = 0; left < raster_.columns; left += block) {
       const Vec2 middle = raster_.origin + (Vec2(left, top) + block / 2.0) * raster_.cell_m;
-      const auto stand = survey_.ground().nearest(middle, reach_m, low_y, tops_y_[storey]);
+      const auto stand = stand_near(middle, storey);
+      const Vec3 tint = stand ? tint_at(stand->position) : Vec3(1);
       for (int n = 0; stand && n < block * block; ++n) {
         const int x = left + n % block;
         const int y = top + n / block;
@@ -83,13 +126,19 @@ Image FloorPlan::draw(size_t storey) const {
             });
         const double span_m = heights.second - heights.first;
         if (hit)
-          image.at(x, y) = to_pixel(colour_of(
-              *hit, span_m < 0.05
-                        ? 1
-                        : std::clamp((hit->position.y - heights.first) / span_m, 0.0, 1.05)));
+          image.at(x, y) = to_pixel(
+              tint * colour_of(*hit, span_m < 0.05
+                                         ? 1
+                                         : std::clamp((hit->position.y - heights.first) / span_m,
+                                                      0.0, 1.05)));
       }
     }
   });
+  for (const auto* route : routes)
+    draw_trail(image, *route, 2.5, [&](const Vec3& point) {
+      return TrailPoint{(on_ground(point) - raster_.origin) / raster_.cell_m,
+                        storey_at(point.y) != storey};
+    });
   return image;
 }
 

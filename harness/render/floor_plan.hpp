@@ -12,7 +12,9 @@ class FloorPlan {
 
   /// None where the level has no floor.
   [[nodiscard]] size_t storeys() const { return tops_y_.size(); }
-  [[nodiscard]] Image draw(size_t storey) const;
+  /// Floor that only a jump leads to is green, and floor that is cut off is pink.
+  [[nodiscard]] Image draw(size_t storey,
+                           const std::vector<const std::vector<Vec3>*>& routes = {}) const;
   [[nodiscard]] Pin pin(const Vec3& point) const;
   /// The lowest and highest floor of a storey.
   [[nodiscard]] std::pair<double, double> heights_y(size_t storey) const;
@@ -20,7 +22,12 @@ class FloorPlan {
  private:
   [[nodiscard]] size_t storey_at(double floor_y) const;
 
+  [[nodiscard]] Vec3 tint_at(const Vec3& floor) const;
+  [[nodiscard]] std::optional<Stand> stand_near(const Vec2& point, size_t storey) const;
+
   const Survey& survey_;
+  std::vector<bool> on_foot_;   ///< By region: it is reached with no jump.
+  std::vector<bool> is_shown_;  ///< By region, whether or not eyes stand on it.
   Raster raster_;
   std::vector<double> tops_y_;  ///< A floor belongs to the first storey whose top is above it.
 };

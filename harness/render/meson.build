@@ -6,7 +6,7 @@ render = declare_dependency(
   dependencies: [check, shader],
   link_with: static_library(
     'render',
-    files('canvas.cpp', 'coverage.cpp', 'film.cpp', 'floor_plan.cpp', 'pictures.cpp', 'shader_timing.cpp', 'studio.cpp', 'tour.cpp'),
+    files('canvas.cpp', 'coverage.cpp', 'film.cpp', 'floor_plan.cpp', 'pictures.cpp', 'shader_timing.cpp', 'studio.cpp', 'tour.cpp', 'trail.cpp'),
     cpp_args: osmesa_arguments,
     dependencies: [check, shader, dependency('dl')],
   ),

@@ -4,6 +4,7 @@
 
 #include "harness/image/caption.hpp"
 #include "harness/render/tour.hpp"
+#include "harness/render/trail.hpp"
 
 namespace snag {
 namespace {
@@ -16,7 +17,47 @@ void mark(Image& image, const Vec2& centre, double radius_px) {
   image.ring(centre, radius_px, 3, {255, 64, 48, 255});
 }
 
+/// From above and to one side, with the fault and the last of its route in view.
+std::optional<Camera> route_camera(const Survey& survey, const Defect& defect) {
+  constexpr double last_m = 5;
+  constexpr int headings = 12;
+  std::vector<Vec3> shown;
+  for (const Vec3& point : defect.route) {
+    if (glm::distance(point, defect.position) < last_m) shown.push_back(point);
+  }
+  if (shown.empty() || defect.eye) return std::nullopt;
+  // The fault itself may be inside something, and the route is not.
+  const Vec3 focus = std::ranges::min(
+      shown, {}, [&](const Vec3& point) { return glm::distance(point, defect.position); });
+  const Vec2 way = on_ground(
+      defect.route.back() -
+      defect.route[defect.route.size() - std::min<size_t>(defect.route.size(), shown.size() + 1)]);
+  const double back = std::atan2(-way.y, -way.x);
+  std::optional<Camera> best;
+  double best_score = 0;
+  for (const double rise : {0.5, 1.2, 0.1, 4.0}) {
+    for (int h = 0; h < headings; ++h) {
+      const double turn = 2 * pi * (h + 0.5) / headings;
+      Ray out{focus + up * 0.4, glm::normalize(at_height(heading(back + turn), rise)),
+              1.4 * last_m};
+      if (const auto wall = survey.drawn().first_hit(out)) out.length = wall->distance_m - 0.3;
+      if (out.length < 1.5) continue;
+      const Vec3 eye = out.at(out.length);
+      const auto seen = std::ranges::count_if(shown, [&](const Vec3& point) {
+        return !survey.drawn().first_hit(ray_between(eye, point + up * 0.15));
+      });
+      const double score = (1.0 + static_cast<double>(seen)) * std::sqrt(out.length) *
+                           (3 + std::cos(turn)) * (2 + std::abs(std::sin(turn))) / (1 + rise / 10);
+      if (score <= best_score * 1.01) continue;
+      best_score = score;
+      best = camera_towards("", eye, defect.position);
+    }
+  }
+  return best;
+}
+
 Camera close_up_camera(const Survey& survey, const Defect& defect, double radius_m) {
+  if (const auto camera = route_camera(survey, defect)) return *camera;
   if (defect.zoom && defect.eye) {
     const Vec3 target = *defect.eye + defect.zoom->first * glm::dot(defect.position - *defect.eye,
                                                                     defect.zoom->first);
@@ -62,6 +103,13 @@ Image close_up(const Survey& survey, const Studio& studio, const Defect& defect,
   const double radius_m = std::clamp(glm::length(defect.bounds.size()) / 2, 0.3, 20.0);
   Camera camera = close_up_camera(survey, defect, radius_m);
   Image image = studio.photograph(camera);
+  draw_trail(image, defect.route, 3, [&](const Vec3& feet) -> std::optional<TrailPoint> {
+    const Vec3 point = feet + up * 0.08;
+    const auto place = camera.project(point);
+    if (!place || glm::length(*place) > 2) return std::nullopt;
+    return TrailPoint{(*place * Vec2(1, -1) + 1.0) * Vec2(image.width, image.height) / 2.0,
+                      survey.sight().first_shown(ray_between(camera.position, point)).has_value()};
+  });
   const double distance_m = std::max(0.1, glm::distance(camera.position, defect.position));
   const double radius_px = radius_m / (distance_m * std::tan(camera.fov_y / 2)) * image.height / 2;
   mark(image, Vec2(image.width, image.height) / 2.0,

@@ -42,14 +42,14 @@ struct Finding {
   std::string unit;
   Source source;
   std::optional<Point> eye;
-  
+
   std::map<std::string, double> details;
   std::vector<std::string> also_seen_by;  ///< Other checks that met the same defect.
   std::string waiver;                     ///< Its reason.
   bool introduced = false;  ///< It was not in the earlier run that this is held against.
   std::string picture;      ///< Paths of pictures are relative to the output folder.
   std::optional<Pin> pin;
-  bool of_a_skip = false;  ///< The fault is that its check measured nothing.
+  bool of_a_skip = false;    ///< The fault is that its check measured nothing.
   std::vector<Point> route;  ///< From a start, where movement is the fault.
 
   [[nodiscard]] bool fails() const { return severity == Severity::error && state == State::fresh; }

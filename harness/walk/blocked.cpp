@@ -52,7 +52,8 @@ class Scout {
   void follow_the_ground(const Verge& verge, const Vec2& heading, std::vector<Way>& out) const {
     const int least = ceil_to_int(least_share * grid_.height);
     const Tread& own = walkable_.treads.all[verge.tread];
-    std::vector<Way::Station> stations{{grid_.raster.centre(verge.cell), {own.y, own.ceiling, true}}};
+    std::vector<Way::Station> stations{
+        {grid_.raster.centre(verge.cell), {own.y, own.ceiling, true}}};
     march(verge, heading, longest_way_m, [&](size_t cell, const Vec2& place) {
       const Air last = stations.back().air;
       std::optional<Air> next;
@@ -140,8 +141,8 @@ class Judge {
     std::pair climb{foot, foot};
     for (const Way::Station& station : std::span(way.stations).subspan(1)) {
       const Air& before = (&station - 1)->air;
-      const int room = std::min(station.air.ceiling, before.ceiling) -
-                       std::max(station.air.floor, before.floor);
+      const int room =
+          std::min(station.air.ceiling, before.ceiling) - std::max(station.air.floor, before.floor);
       if (room < headroom) std::tie(headroom, lowest) = std::pair(room, &station);
       if (station.air.floor - foot->air.floor > climb.second->air.floor - climb.first->air.floor)
         climb = {foot, &station};
@@ -168,8 +169,9 @@ class Judge {
     // A collider is named only where nothing is drawn for it.
     constexpr double same_m = 0.05;
     const bool is_its_own = drawn && solid && solid->face->part->role == Role::collision;
-    return drawn && (!solid || is_its_own || drawn->distance_m < solid->distance_m + same_m) ? drawn
-                                                                                            : solid;
+    return drawn && (!solid || is_its_own || drawn->distance_m < solid->distance_m + same_m)
+               ? drawn
+               : solid;
   }
 
   [[nodiscard]] Vec3 feet_at(const Way::Station& station) const {
@@ -236,7 +238,8 @@ class Judge {
       if (!lower || glm::dot(lower->normal, face->normal) < 0.9999 || angle < player_.slope)
         return std::nullopt;
       return Blocked{Cause::ramp, face->face->part, face->position,
-                     std::round(degrees(angle) * 10) / 10, std::round(degrees(player_.slope) * 10) / 10};
+                     std::round(degrees(angle) * 10) / 10,
+                     std::round(degrees(player_.slope) * 10) / 10};
     }
     const auto below = obstacle({low - forward * 0.1 + up * 0.1, -up, 0.3});
     const auto above = obstacle({high + forward * 0.1 + up * 0.1, -up, 0.3});
@@ -331,13 +334,14 @@ std::string Blocked::text() const {
       return measured > 0 ? fmt::format("the way past {} is only {} wide", part->name, size)
                           : part->name + " leaves too little room to pass";
     case Cause::ramp:
-      return fmt::format("the ramp {} is {:.3g} degrees, and the limit {:.3g}", part->name, measured,
-                         limit);
+      return fmt::format("the ramp {} is {:.3g} degrees, and the limit {:.3g}", part->name,
+                         measured, limit);
     case Cause::step:
       return fmt::format("the step up at {} is {} high", part->name, size);
     default:
       return fmt::format("the gap to {} needs a leap of {:.2g} m, and the player {}", part->name,
-                         measured, limit > 0 ? fmt::format("makes {:.2g} m", limit) : "cannot jump");
+                         measured,
+                         limit > 0 ? fmt::format("makes {:.2g} m", limit) : "cannot jump");
   }
 }
 
@@ -354,7 +358,8 @@ std::optional<Blocked> find_blocked(const Survey& survey, uint32_t region,
       scout.keep_level(verges[i], verges[i].outwards(turn * pi / 12), out);
     }
   });
-  std::ranges::stable_sort(ways, {}, [](const Way& way) { return std::round(way.length_m() * 1e3); });
+  std::ranges::stable_sort(ways, {},
+                           [](const Way& way) { return std::round(way.length_m() * 1e3); });
   const Judge judge(survey);
   // Each sort has its own share, as those to the ground beside a platform are all shorter than any
   // across a gap.

@@ -66,7 +66,7 @@ void Flights::fly(const Launch& launch, Girth girth,
   const auto start = play_at(aloft.cell, ground, Girth::thread);
   if (!start) return;
   Play play = play_at(aloft.cell, ground, girth).value_or(*start);
-  
+
   aloft.lowest = play.lowest;
   if (!visit(aloft)) return;
   // Until its heel leaves the edge, the body is still borne.
@@ -74,6 +74,7 @@ void Flights::fly(const Launch& launch, Girth girth,
     const glm::ivec2 next(place + launch.way);
     if (!grid.holds(next.x, next.y)) {
       aloft.lowest = Air::bottomless;
+      aloft.is_off_the_raster = true;
       visit(aloft);
       return;
     }
@@ -91,7 +92,7 @@ void Flights::fly(const Launch& launch, Girth girth,
       aloft.feet = play.highest;
       climb_rate = std::min(climb_rate, 0.0);
     }
-    
+
     if (aloft.feet > play.lowest) {
       --ticks_left;
       continue;

@@ -21,8 +21,9 @@ struct Aloft {
   size_t cell;
   double feet;  ///< In layers.
   int lowest;   ///< To which the feet could drop here; Air::bottomless over the void.
-  
+
   double along_m;
+  bool is_off_the_raster = false;
 };
 
 class Flights {
@@ -38,7 +39,7 @@ class Flights {
 
   /// Whether a player who drops from `aloft` can stop on a tread of its column.
   [[nodiscard]] bool can_land(const Aloft& aloft, const Tread& tread) const {
-    return tread.y <= aloft.feet && tread.rise >= aloft.lowest;
+    return !aloft.is_off_the_raster && tread.y <= aloft.feet && tread.rise >= aloft.lowest;
   }
   /// How far across the player can go and still land `rise_m` higher; negative if not at all.
   [[nodiscard]] double range_m(const Launch& launch, double rise_m) const;

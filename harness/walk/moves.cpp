@@ -43,7 +43,9 @@ class Findings {
 
 class Explorer {
  public:
-  Explorer(const Level& level, const Walkable& walkable, const std::vector<bool>& barred, std::shared_ptr<const std::vector<Verge>> verges) : level_(level), walkable_(walkable), barred_(barred), flights_(walkable, level.player) {
+  Explorer(const Level& level, const Walkable& walkable, const std::vector<bool>& barred,
+           std::shared_ptr<const std::vector<Verge>> verges)
+      : level_(level), walkable_(walkable), barred_(barred), flights_(walkable, level.player) {
     moves_.first_feature = walkable.regions.size();
     moves_.the_void = moves_.first_feature + level.features.size();
     moves_.verges = std::move(verges);
@@ -52,7 +54,7 @@ class Explorer {
       const Kind kind = feature.kind;
       if (kind == Kind::goal || kind == Kind::kill || kind == Kind::teleporter ||
           kind == Kind::pad || (kind == Kind::other && !feature.bounds.empty()))
-        triggers_.push_back({moves_.first_feature + i, kind, touching_box(feature, level.player)});
+        triggers_.push_back({moves_.first_feature + i, kind, touching_box(feature)});
     }
   }
 
@@ -75,7 +77,8 @@ class Explorer {
         if (!moves_.is_region(node)) leave_feature(node);
         for (auto [touch, end] = touches_from.equal_range(node); touch != end; ++touch)
           moves_.all.push_back(*touch->second);
-        for (auto verges = moves_.verges_of(node); !verges.empty(); verges = verges.subspan(tiles.back().size()))
+        for (auto verges = moves_.verges_of(node); !verges.empty();
+             verges = verges.subspan(tiles.back().size()))
           tiles.emplace_back(verges.begin(),
                              std::ranges::upper_bound(verges, verges[0].tile, {}, &Verge::tile));
       }
@@ -93,6 +96,28 @@ class Explorer {
     std::span<const Trigger> triggers;
   };
 
+  /// Where the feet are when the player touches a feature.
+  [[nodiscard]] Box touching_box(const Feature& feature) const {
+    constexpr double grasp_m = 0.4;  // A mere point stands for something about this large.
+    const Player& player = level_.player;
+    Box box = feature.bounds.empty() ? box_around(feature.position, grasp_m) : feature.bounds;
+    // A pickup that lies on a trapdoor falls when that opens.
+    const Box under{feature.foot() - up * player.height_m, feature.foot()};
+    const auto bears_it = [&](const Feature& other) {
+      return other.kind == Kind::mover && other.bounds.overlaps(under);
+    };
+    if (const auto cell = walkable_.grid.raster.index(on_ground(feature.position));
+        cell && feature.kind == Kind::goal && std::ranges::any_of(level_.features, bears_it)) {
+      const int layer = round_to_int(walkable_.grid.layer_of(feature.position.y));
+      if (const auto air = walkable_.solids.air_round(*cell, layer, layer))
+        box.min.y = walkable_.grid.y_of(air->floor);
+    }
+    const double reach_m = feature.kind == Kind::kill ? 0 : player.radius_m;
+    box.min -= Vec3(reach_m, player.height_m, reach_m);
+    box.max += Vec3(reach_m, 0.05, reach_m);
+    return box;
+  }
+
   /// From each region in which a player touches it, standing or with a jump on the spot.
   void add_touches(const Trigger& trigger, std::vector<Move>& out) const {
     std::map<uint32_t, Move> by_region;
@@ -102,8 +127,9 @@ class Explorer {
     walkable_.for_each_in(box, [&](uint32_t tread, size_t cell) {
       const uint32_t region = walkable_.region_of[tread];
       if (walkable_.treads.all[tread].ceiling - walkable_.grid.height < low) return;
-      const Move move{Move::Kind::touch, region, trigger.node, true,
-                      {walkable_.stand(tread, cell).position}, trigger.box.centre()};
+      const Move move{
+          Move::Kind::touch,   region, trigger.node, true, {walkable_.stand(tread, cell).position},
+          trigger.box.centre()};
       const auto [known, is_new] = by_region.try_emplace(region, move);
       if (move.cost_m() < known->second.cost_m()) known->second = move;
     });
@@ -121,8 +147,8 @@ class Explorer {
       move.landing = at_height(grid.raster.centre(aloft.cell), y);
       const double rise_m = std::max(y - move.launch.from.y, -4 * level_.player.height_m);
       move.sure = move.sure && sure &&
-                  aloft.along_m <= comfortable * flights_.range_m(move.launch, rise_m) +
-                                       level_.player.radius_m;
+                  aloft.along_m <=
+                      comfortable * flights_.range_m(move.launch, rise_m) + level_.player.radius_m;
       offer(move);
     };
     double caught_y = -infinity;
@@ -172,18 +198,24 @@ class Explorer {
   /// Most flights find nothing new, which a thread tells sooner than a body.
   void fly_if_promising(const Attempt& attempt, Findings& findings) const {
     bool promising = false;
-    const auto weigh = [&](const Move& move) { promising = promising || findings.would_gain(move); };
-    flights_.fly(attempt.move.launch, Flights::Girth::thread,
-                 [&](const Aloft& aloft) { return drop_from(attempt, aloft, weigh) && !promising; });
+    const auto weigh = [&](const Move& move) {
+      promising = promising || findings.would_gain(move);
+    };
+    flights_.fly(attempt.move.launch, Flights::Girth::thread, [&](const Aloft& aloft) {
+      return drop_from(attempt, aloft, weigh) && !promising;
+    });
     if (promising) fly(attempt, findings);
   }
 
   void leave_verge(const Verge& verge, std::span<const Trigger> triggers, Findings& findings,
-                 std::vector<Brink>& brinks) const {
+                   std::vector<Brink>& brinks) const {
     const Player& player = level_.player;
     const Tread& tread = walkable_.treads.all[verge.tread];
     const bool is_open = verge.way == Verge::any_way;
-    Attempt attempt{{Move::Kind::drop, verge.region, verge.region, !tread.deadly && !tread.doubtful,
+    Attempt attempt{{Move::Kind::drop,
+                     verge.region,
+                     verge.region,
+                     !tread.deadly && !tread.doubtful,
                      {walkable_.stand(verge.tread, verge.cell).position, verge.outwards()}},
                     triggers};
     Launch& launch = attempt.move.launch;
@@ -200,6 +232,19 @@ class Explorer {
     }
   }
 
+  /// Of moves that are as good as each other the first is kept, so it is not one off a corner.
+  [[nodiscard]] std::vector<Verge> from_the_middle(std::span<const Verge> tile) const {
+    const Raster& raster = walkable_.grid.raster;
+    Vec2 middle{0};
+    for (const Verge& verge : tile)
+      middle += raster.centre(verge.cell) / static_cast<double>(tile.size());
+    std::vector<Verge> verges(tile.begin(), tile.end());
+    std::ranges::stable_sort(verges, {}, [&](const Verge& verge) {
+      return round_to_int(glm::distance(raster.centre(verge.cell), middle) / raster.cell_m);
+    });
+    return verges;
+  }
+
   void leave_tiles(const std::vector<std::span<const Verge>>& tiles) {
     std::vector<std::vector<Brink>> brinks(tiles.size());
     const double reach_m = 6 + 4 * level_.player.leap_m;
@@ -211,11 +256,13 @@ class Explorer {
         if (trigger.box.overlaps(round)) near.push_back(trigger);
       }
       Findings findings;
-      for (const Verge& verge : tiles[i]) leave_verge(verge, near, findings, brinks[i]);
+      for (const Verge& verge : from_the_middle(tiles[i]))
+        leave_verge(verge, near, findings, brinks[i]);
       findings.give_to(out);
     });
     moves_.all.insert(moves_.all.end(), found.begin(), found.end());
-    for (const auto& some : brinks) moves_.brinks.insert(moves_.brinks.end(), some.begin(), some.end());
+    for (const auto& some : brinks)
+      moves_.brinks.insert(moves_.brinks.end(), some.begin(), some.end());
   }
 
   void fly_all_round(Move move, Findings& findings) const {
@@ -231,7 +278,8 @@ class Explorer {
     const Player& player = level_.player;
     for (const Feature& other : level_.features) {
       const bool is_an_end = other.kind == Kind::destination || other.kind == Kind::teleporter;
-      if (&other == &feature || (feature.target.empty() ? !is_an_end : other.name != feature.target))
+      if (&other == &feature ||
+          (feature.target.empty() ? !is_an_end : other.name != feature.target))
         continue;
       Vec3 point = other.foot();
       Move move{Move::Kind::teleport, node, node, !feature.target.empty(), {point}};
@@ -250,8 +298,12 @@ class Explorer {
   void throw_off(uint32_t node, const Feature& pad, Findings& findings) const {
     const Box box = pad.bounds.empty() ? box_around(pad.position, 0.1) : pad.bounds;
     for (const double y : {box.min.y + 0.1, box.centre().y, box.max.y}) {
-      Move move{Move::Kind::thrown, node, node, false,
-                {.from = at_height(on_ground(box.centre()), y), .rise_m = box.max.y - y + pad.thrown.y}};
+      Move move{
+          Move::Kind::thrown,
+          node,
+          node,
+          false,
+          {.from = at_height(on_ground(box.centre()), y), .rise_m = box.max.y - y + pad.thrown.y}};
       fly_all_round(move, findings);
       const double across_m = glm::length(on_ground(pad.thrown));
       if (across_m == 0) continue;
@@ -309,21 +361,14 @@ std::vector<bool> Moves::flood(const std::vector<uint32_t>& starts,
 
 Moves find_moves(const Level& level, const Walkable& walkable, const std::vector<uint32_t>& starts,
                  const std::vector<bool>& barred) {
-  auto verges = std::make_shared<const std::vector<Verge>>(find_verges(walkable, level.player, barred));
+  auto verges =
+      std::make_shared<const std::vector<Verge>>(find_verges(walkable, level.player, barred));
   return Explorer(level, walkable, barred, std::move(verges)).explore(starts);
 }
 
-std::vector<bool> find_beyond(const Level& level, const Walkable& walkable, const Moves& moves, uint32_t region, const std::vector<bool>& reached) {
+std::vector<bool> find_beyond(const Level& level, const Walkable& walkable, const Moves& moves,
+                              uint32_t region, const std::vector<bool>& reached) {
   return Explorer(level, walkable, reached, moves.verges).explore({region}).flood({region});
-}
-
-Box touching_box(const Feature& feature, const Player& player) {
-  constexpr double grasp_m = 0.4;  // A mere point stands for something about this large.
-  Box box = feature.bounds.empty() ? box_around(feature.position, grasp_m) : feature.bounds;
-  const double reach_m = feature.kind == Kind::kill ? 0 : player.radius_m;
-  box.min -= Vec3(reach_m, player.height_m, reach_m);
-  box.max += Vec3(reach_m, 0.05, reach_m);
-  return box;
 }
 
 }  // namespace snag

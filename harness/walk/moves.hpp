@@ -37,9 +37,9 @@ struct Brink {
 struct Moves {
   uint32_t first_feature = 0;
   uint32_t the_void = 0;
-  std::shared_ptr<const std::vector<Verge>> verges; ///< Of every region that is not barred.
-  std::vector<Brink> brinks;  ///< Of those that can be got to.
-  std::vector<Move> all;      ///< In the order of the nodes that they leave.
+  std::shared_ptr<const std::vector<Verge>> verges;  ///< Of every region that is not barred.
+  std::vector<Brink> brinks;                         ///< Of those that can be got to.
+  std::vector<Move> all;                             ///< In the order of the nodes that they leave.
 
   [[nodiscard]] size_t nodes() const { return the_void + 1; }
   [[nodiscard]] bool is_region(uint32_t node) const { return node < first_feature; }
@@ -56,9 +56,8 @@ struct Moves {
                                const std::vector<bool>& barred);
 
 /// By node: where a player who was put in `region` could get to, short of what is `reached`.
-[[nodiscard]] std::vector<bool> find_beyond(const Level& level, const Walkable& walkable, const Moves& moves, uint32_t region, const std::vector<bool>& reached);
-
-/// Where the feet are when the player touches a feature.
-[[nodiscard]] Box touching_box(const Feature& feature, const Player& player);
+[[nodiscard]] std::vector<bool> find_beyond(const Level& level, const Walkable& walkable,
+                                            const Moves& moves, uint32_t region,
+                                            const std::vector<bool>& reached);
 
 }  // namespace snag

@@ -30,7 +30,7 @@ std::pair<std::vector<Move>, std::optional<Vec3>> way_to(const Survey& survey, u
       // A long leap is harder than a long walk.
       const double to_m = cost_m[from] + glm::distance(entered_at[from], move.launch.from) / 4 +
                           2 * move.cost_m() + a_move_m + (move.sure ? 0 : a_doubt_m);
-      if (to_m >= cost_m[move.to] || !survey.range().reached[move.to]) continue;
+      if (to_m >= cost_m[move.to] || !survey.territory().reached[move.to]) continue;
       cost_m[move.to] = to_m;
       came_by[move.to] = &move;
       entered_at[move.to] = move.landing;
@@ -86,6 +86,16 @@ std::vector<Vec3> route_to(const Survey& survey, uint32_t region, const Vec3& pl
   }
   add_walk(survey, place, route);
   return route;
+}
+
+std::vector<Vec3> route_towards(const Survey& survey, const Vec3& place) {
+  const auto& spots = survey.reached_ground().spots;
+  if (spots.empty()) return {};
+  const Vec3 feet = std::ranges::min(spots, {}, [&](const Stand& spot) {
+                      return glm::distance(spot.position, place);
+                    }).position;
+  const auto tread = survey.walkable().nearest(on_ground(feet), 0, feet.y - 0.1, feet.y + 0.1);
+  return tread ? route_to(survey, survey.walkable().region_of[*tread], feet) : std::vector<Vec3>();
 }
 
 std::vector<Vec3> route_through(const Survey& survey, const Move& last) {

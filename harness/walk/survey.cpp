@@ -130,15 +130,15 @@ const Moves& Survey::moves() const {
   });
 }
 
-const Range& Survey::range() const {
-  return range_.get([&] {
-    return find_range(level_, walkable(), moves(), start_regions(),
-                      [&] { return detail_round(walkable(), drawn()); });
+const Territory& Survey::territory() const {
+  return territory_.get([&] {
+    return find_territory(level_, walkable(), moves(), start_regions(),
+                          [&] { return detail_round(walkable(), drawn()); });
   });
 }
 
 std::vector<bool> Survey::reached_regions() const {
-  return {range().reached.begin(), range().reached.begin() + moves().first_feature};
+  return {territory().reached.begin(), territory().reached.begin() + moves().first_feature};
 }
 
 const Play& Survey::play() const {

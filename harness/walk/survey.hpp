@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/walk/floors.hpp"
-#include "harness/walk/range.hpp"
+#include "harness/walk/territory.hpp"
 #include "harness/walk/viewpoints.hpp"
 
 namespace snag {
@@ -32,7 +32,7 @@ class Survey {
   /// Every move that a player can make, from all the starts.
   [[nodiscard]] const Moves& moves() const;
   /// How far those lead within the level, and which of them leave it.
-  [[nodiscard]] const Range& range() const;
+  [[nodiscard]] const Territory& territory() const;
   /// Where eyes are: as the level declares, or else the floor that it is played on.
   [[nodiscard]] const Ground& ground() const;
   /// The share of that which a player can get to.
@@ -71,7 +71,7 @@ class Survey {
   Lazy<std::vector<Site>> sites_;
   Lazy<Start> start_;
   Lazy<Moves> moves_;
-  Lazy<Range> range_;
+  Lazy<Territory> territory_;
   Lazy<Play> play_;
   Lazy<Ground> reached_ground_;
   Lazy<Ground> any_ground_;

@@ -28,15 +28,15 @@ std::vector<Volume> volumes_of(const Level& level, const VoxelGrid& grid) {
   std::vector<Volume> volumes;
   for (const Feature& feature : level.features) {
     const Feature::Kind kind = feature.kind;
-    if (feature.bounds.empty() || (kind != water && kind != ladder && kind != mover && kind != kill))
+    if (feature.bounds.empty() ||
+        (kind != water && kind != ladder && kind != mover && kind != kill))
       continue;
     // A player hangs beside a ladder, and steps over the gap round a lift.
-    const double reach_m = kind == water || kind == kill
-                               ? 0
-                               : level.player.radius_m + 1.5 * grid.raster.cell_m;
+    const double reach_m =
+        kind == water || kind == kill ? 0 : level.player.radius_m + 1.5 * grid.raster.cell_m;
     const Vec3 reach{reach_m, 0, reach_m};
-    volumes.push_back(
-        {kind, voxel_at(feature.bounds.min - reach), voxel_at(feature.bounds.max + reach), voxel_at(feature.bounds.max).y});
+    volumes.push_back({kind, voxel_at(feature.bounds.min - reach),
+                       voxel_at(feature.bounds.max + reach), voxel_at(feature.bounds.max).y});
     if (!feature.is_open_ended) continue;
     volumes.back().anchor = voxel_at(feature.position).y;
     volumes.back().low.y = Air::bottomless;
@@ -66,12 +66,12 @@ void add_treads(const VoxelGrid& grid, const Air& air, const std::vector<const V
     Tread& tread = out.back();
     tread.rise = static_cast<int16_t>(std::max<int>(tread.rise, high + grid.climb));
     tread.top = static_cast<int16_t>(std::max<int>(tread.top, std::min(high, volume->top)));
-tread.doubtful = tread.doubtful || volume->kind != Feature::Kind::ladder;
+    tread.doubtful = tread.doubtful || volume->kind != Feature::Kind::ladder;
   }
   for (const Volume* volume : volumes) {
     for (size_t i = first; i < out.size() && volume->kind == Feature::Kind::kill; ++i)
-      out[i].deadly = out[i].deadly || (volume->low.y < out[i].y + grid.height &&
-                                        volume->high.y >= out[i].y - 1);
+      out[i].deadly = out[i].deadly ||
+                      (volume->low.y < out[i].y + grid.height && volume->high.y >= out[i].y - 1);
   }
 }
 

@@ -15,8 +15,8 @@ struct Tread {
   /// for a diagonal one. They count no further than a body needs.
   uint8_t to_wall = UINT8_MAX;
   uint8_t to_edge = UINT8_MAX;
-  bool borne : 1 = false;     ///< There is no floor, only water, a ladder or a mover.
-  
+  bool borne : 1 = false;  ///< There is no floor, only water, a ladder or a mover.
+
   bool doubtful : 1 = false;  ///< It is not certain that one of those is there, or when.
   bool deadly : 1 = false;    ///< It is in a kill volume.
 

@@ -16,7 +16,8 @@ void drop_the_lonely(size_t tiles_across, size_t tiles, std::vector<Verge>& verg
   std::vector<uint32_t> holder(tiles, none);
   for (const Verge& verge : verges) {
     uint32_t& own = holder[verge.tile];
-    if (verge.way != Verge::any_way) own = own == none || own == verge.region ? verge.region : several;
+    if (verge.way != Verge::any_way)
+      own = own == none || own == verge.region ? verge.region : several;
   }
   std::erase_if(verges, [&](const Verge& verge) {
     for (size_t n = 0; n < 9 && verge.way == Verge::any_way; ++n) {
@@ -30,7 +31,7 @@ void drop_the_lonely(size_t tiles_across, size_t tiles, std::vector<Verge>& verg
 }  // namespace
 
 std::vector<Verge> find_verges(const Walkable& walkable, const Player& player,
-                           const std::vector<bool>& barred) {
+                               const std::vector<bool>& barred) {
   const VoxelGrid& grid = walkable.grid;
   const Treads& treads = walkable.treads;
   const auto cells_in = [&](double length_m) {
@@ -63,8 +64,9 @@ std::vector<Verge> find_verges(const Walkable& walkable, const Player& player,
       if (barred[region]) return;
       const size_t x = cell - row * columns;
       const auto add = [&](int way) {
-        out.push_back({region, static_cast<uint32_t>((row / tile + 1) * tiles_across + x / tile + 1),
-                       tread, static_cast<uint32_t>(cell), static_cast<uint8_t>(way)});
+        out.push_back({region,
+                       static_cast<uint32_t>((row / tile + 1) * tiles_across + x / tile + 1), tread,
+                       static_cast<uint32_t>(cell), static_cast<uint8_t>(way)});
       };
       for (int way = 0; way < 4; ++way) {
         // An edge that is shorter than they are apart still has one, at its end.

@@ -22,6 +22,6 @@ struct Verge {
 
 /// About a body's width apart, in the order of their regions and then of their tiles.
 [[nodiscard]] std::vector<Verge> find_verges(const Walkable& walkable, const Player& player,
-                                         const std::vector<bool>& barred);
+                                             const std::vector<bool>& barred);
 
 }  // namespace snag

@@ -137,6 +137,10 @@ const Entity* Roster::target_of(const Entity& entity) const {
 Vec3 Roster::shift_of(size_t index, const Box& bounds) const {
   const Entity& entity = map_.entities[index];
   const Entity* corner = target_of(entity);
+  constexpr unsigned starts_open = 1;
+  if (is_a(entity, {"func_door"}) &&
+      (static_cast<unsigned>(std::abs(entity.number("spawnflags"))) & starts_open) != 0)
+    return slide_of(entity, bounds);
   // Quake 3 moves a train by its origin brush, which is commonly on the track already.
   if (!is_a(entity, {"func_train"}) || corner == nullptr || bounds.empty() ||
       map_.dialect == Dialect::quake3)
@@ -153,6 +157,7 @@ Box Roster::swept_by(size_t index, const Box& bounds) const {
     const double height = entity.number("height");
     swept.add(moved(bounds, {0, 0, height != 0 ? -height : 8 - bounds.size().z}));
   } else if (is_a(entity, {"func_door"})) {
+    swept.add(bounds);
     swept.add(moved(bounds, slide_of(entity, bounds)));
   } else if (const Entity* first = target_of(entity);
              first != nullptr && is_a(entity, {"func_train"})) {

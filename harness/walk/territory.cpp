@@ -1,4 +1,4 @@
-#include "harness/walk/range.hpp"
+#include "harness/walk/territory.hpp"
 
 namespace snag {
 namespace {
@@ -55,46 +55,48 @@ double open_share(const std::vector<std::pair<Vec2, bool>>& places) {
          static_cast<double>(held);
 }
 
-Range find_range(const Level& level, const Walkable& walkable, const Moves& moves,
-                 const std::vector<uint32_t>& starts,
-                 const std::function<std::vector<double>()>& detail) {
+Territory find_territory(const Level& level, const Walkable& walkable, const Moves& moves,
+                         const std::vector<uint32_t>& starts,
+                         const std::function<std::vector<double>()>& detail) {
   std::vector<bool> outside = find_outside(walkable, moves);
   const auto stays_in = [&](const Move& move) { return !outside[move.to]; };
   const std::vector<bool> anywhere = moves.flood(starts);
-  Range range{.reached = moves.flood(starts, stays_in)};
-  range.bounded = std::ranges::none_of(starts, [&](uint32_t id) { return outside[id]; });
+  Territory territory{.reached = moves.flood(starts, stays_in)};
+  territory.bounded = std::ranges::none_of(starts, [&](uint32_t id) { return outside[id]; });
 
   // What lies beyond is more of the level if it has pickups, or most of what is built.
   std::vector<uint32_t> beyond;
   for (uint32_t id = 0; id < moves.the_void; ++id) {
-    if (!anywhere[id] || range.reached[id]) continue;
+    if (!anywhere[id] || territory.reached[id]) continue;
     if (moves.is_region(id))
       beyond.push_back(id);
     else if (level.features[id - moves.first_feature].kind == Feature::Kind::goal)
-      range.bounded = false;
+      territory.bounded = false;
   }
-  if (range.bounded && !beyond.empty()) {
+  if (territory.bounded && !beyond.empty()) {
     constexpr double backdrops_share = 4;  // Where there is no way back, it may be only for show.
     const std::vector<double> built = detail();
     double within = 0;
     double without = 0;
     for (uint32_t id = 0; id < built.size(); ++id) {
-      if (anywhere[id]) (range.reached[id] ? within : without) += built[id];
+      if (anywhere[id]) (territory.reached[id] ? within : without) += built[id];
     }
-    const uint32_t most_built = std::ranges::max(beyond, {}, [&](uint32_t id) { return built[id]; });
+    const uint32_t most_built =
+        std::ranges::max(beyond, {}, [&](uint32_t id) { return built[id]; });
     const bool leads_back = moves.flood({most_built})[starts[0]];
-    range.bounded = without <= (leads_back ? 1 : backdrops_share) * within;
+    territory.bounded = without <= (leads_back ? 1 : backdrops_share) * within;
   }
-  if (!range.bounded) {
+  if (!territory.bounded) {
     outside.assign(moves.the_void, false);
     outside.push_back(true);
-    range.reached = moves.flood(starts, stays_in);
+    territory.reached = moves.flood(starts, stays_in);
   }
-  range.sure = moves.flood(starts, [&](const Move& move) { return move.sure && stays_in(move); });
+  territory.sure =
+      moves.flood(starts, [&](const Move& move) { return move.sure && stays_in(move); });
   for (const Move& move : moves.all) {
-    if (move.sure && range.sure[move.from] && outside[move.to]) range.exits.push_back(move);
+    if (move.sure && territory.sure[move.from] && outside[move.to]) territory.exits.push_back(move);
   }
-  return range;
+  return territory;
 }
 
 }  // namespace snag

@@ -6,7 +6,7 @@
 
 namespace snag {
 
-struct Range {
+struct Territory {
   /// By node of the moves: where a player can get to without leaving the level,
   std::vector<bool> reached;
   /// and where any player can.
@@ -18,9 +18,9 @@ struct Range {
 };
 
 /// `detail` gives how much is built round each region.
-[[nodiscard]] Range find_range(const Level& level, const Walkable& walkable, const Moves& moves,
-                               const std::vector<uint32_t>& starts,
-                               const std::function<std::vector<double>()>& detail);
+[[nodiscard]] Territory find_territory(const Level& level, const Walkable& walkable,
+                                       const Moves& moves, const std::vector<uint32_t>& starts,
+                                       const std::function<std::vector<double>()>& detail);
 
 /// A yard with one side of four open is still a yard. One with two is a corner of somewhere else.
 inline constexpr double most_open_share = 0.4;
