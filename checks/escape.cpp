@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "checks/escape_gap.hpp"
 #include "checks/movement.hpp"
 #include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
@@ -140,8 +141,9 @@ Outcome run(const Survey& survey, const Settings& /*settings*/) {
   if (exits.empty()) return outcome;
   if (!territory.bounded || is_porous(survey, exits)) {
     // A level that names no start may be only a model of a place.
-    if (survey.start().origin == Start::Origin::given)
-      outcome.defects.push_back(open_all_round(survey, exits));
+    if (survey.start().origin != Start::Origin::given) return outcome;
+    const auto gap = territory.bounded ? std::nullopt : gap_in_the_yard(survey);
+    outcome.defects.push_back(gap ? *gap : open_all_round(survey, exits));
     return outcome;
   }
 

@@ -89,6 +89,15 @@ std::optional<Defect> bad_spawn(const Survey& survey, const Vec3& place, const s
   const auto ceiling = survey.drawn().first_hit({knee, up}, stops);
   if (buried && ceiling)
     return blame(ceiling->face->part, "is inside " + ceiling->face->part->name);
+  const auto floor = survey.drawn().first_hit({knee, -up}, stops);
+ constexpr double slack_m = 0.05;
+ if (!buried && ceiling && floor && ceiling->position.y - floor->position.y < player.least_height_m() - slack_m) {
+    defect.measured = ceiling->position.y - floor->position.y;
+    defect.limit = player.least_height_m();
+    return blame(ceiling->face->part,
+                 fmt::format("has only {} of headroom, under {}", length_text(defect.measured),
+                             ceiling->face->part->name));
+  }
   if (buried || !spawn.tread) {
     defect.message = name +
                      " has no floor under it that a player fits on: it is inside a wall, or "
@@ -101,13 +110,6 @@ std::optional<Defect> bad_spawn(const Survey& survey, const Vec3& place, const s
   const Vec3 feet = walkable.stand(*spawn.tread).position;
   const double off_m = glm::distance(on_ground(feet), on_ground(place));
   if (off_m <= player.radius_m + walkable.grid.raster.cell_m) return std::nullopt;
-  if (ceiling && ceiling->position.y - feet.y < player.least_height_m()) {
-    defect.measured = ceiling->position.y - feet.y;
-    defect.limit = player.least_height_m();
-    return blame(ceiling->face->part,
-                 fmt::format("has only {} of headroom, under {}", length_text(defect.measured),
-                             ceiling->face->part->name));
-  }
   defect.measured = off_m;
   return blame(part_at(survey, knee),
                fmt::format("has no floor with room for a player; the nearest is {} towards {}",

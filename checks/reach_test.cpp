@@ -1,4 +1,4 @@
-#include "harness/testing/test.hpp"
+#include "harness/testing/court.hpp"
 
 namespace snag::fixtures {
 
@@ -32,6 +32,41 @@ TEST(Reach, AHighStepBlocksTheWayUpButNotDown) {
   EXPECT_EQ(against("reach", plan_level("map = 'E.aa'\nlegend.a = { floor = -2 }")), "");
   EXPECT_EQ(only_finding("reach", plan_level("map = 'E.aa'\nlegend.a = { floor = 2 }")).severity,
             Severity::warning);
+}
+
+TEST(Reach, ASteepRampALongLeapAndALowStairAreMeasured) {
+  const auto hall = [](Level level) {
+    add_block(level, "roof", {{-0.4, 6, -0.4}, {20.4, 6.4, 10.4}});
+    return level;
+  };
+  Level ramp = hall(court());
+  add_block(ramp, "gallery", {{12, 0, 0}, {20, 3, 10}});
+  add_quad(ramp, "ramp",
+           {{12 - std::sqrt(3), 0, 4}, {12 - std::sqrt(3), 0, 6}, {12, 3, 6}, {12, 3, 4}});
+  EXPECT_TRUE(
+      says(only_finding("reach", ramp).message, "the ramp ramp is 60 degrees, and the limit 45"));
+
+  Level gap = hall(walled());
+  add_block(gap, "near", {{0, -4, 0}, {8, 0, 10}});
+  add_block(gap, "far", {{15, -4, 0}, {20, 0, 10}});
+  const Finding leap = only_finding("reach", gap);
+  EXPECT_NEAR(leap.measured, 7, 0.01);
+  EXPECT_NEAR(leap.route.back()[0], 8, 0.2);
+
+  Level stair = hall(court());
+  add_block(stair, "gallery", {{13, 0, 0}, {20, 3, 10}});
+  for (int i = 0; i < 15; ++i)
+    add_block(stair, "step", {{8.5 + 0.3 * i, 0, 0}, {13, 0.2 * (i + 1), 10}});
+  add_block(stair, "beam", {{10.65, 3.2, 0}, {10.85, 6, 10}});
+  const Finding beam = only_finding("reach", stair);
+  EXPECT_TRUE(says(beam.message, "headroom under beam"));
+  EXPECT_NEAR(beam.measured, 1.6, 0.02);
+}
+
+TEST(Reach, ALedgeThatNothingLeadsToIsScenery) {
+  Level level = court();
+  add_block(level, "roof", {{12, 0, 0}, {20, 3, 10}});
+  EXPECT_EQ(against("reach", level), "");
 }
 
 TEST(Reach, ASealedRoomAndAStartInAWall) {

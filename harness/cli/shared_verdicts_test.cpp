@@ -31,6 +31,14 @@ class SharedCases : public testing::Test {
     return all.empty() ? Finding() : all[0];
   }
 
+  /// The one finding in a yard other than that of the pit, which they all have.
+  Finding beside_the_pit(const std::string& file) {
+    auto all = findings(file);
+    EXPECT_EQ(std::erase_if(all, [](const Finding& one) { return says(one.message, "cannot get out"); }), 1U) << file;
+    EXPECT_EQ(all.size(), 1U) << file;
+    return all.empty() ? Finding() : all[0];
+  }
+
   Path cases_ = source_folder() / "../shared/cases";
   Project project_;
 };
@@ -56,20 +64,43 @@ TEST_F(SharedCases, EverySlitIsItsOwnFindingAndABaselineHidesNoNewOne) {
 }
 
 TEST_F(SharedCases, TheYardsHaveTheirOwnFaultsAndNoOthers) {
-  EXPECT_EQ(complaints(checked("space/yard.glb")), "");
-  const Finding crack = only("space/yard-roof-crack.glb");
+  EXPECT_LT(glm::distance(position_of(only("space/yard.glb")), Vec3(11.5, -2.5, -3.5)), 0.1);
+  const Finding crack = beside_the_pit("space/yard-roof-crack.glb");
   EXPECT_TRUE(crack.fails());
   EXPECT_NEAR(crack.measured, 0.05, 1e-3);
   EXPECT_NEAR(crack.position[0], 8, 0.05);
-  const Finding gap = only("space/yard-wall-gap.glb");
+  const Finding gap = beside_the_pit("space/yard-wall-gap.glb");
   EXPECT_TRUE(gap.fails());
   EXPECT_NEAR(gap.measured, 0.8, 0.01);
   EXPECT_NEAR(gap.position[0], 8.4, 0.01);
   const std::string flipped = complaints(checked("space/yard-flipped.glb"));
   EXPECT_TRUE(says(flipped, "Cube.034 is flipped") && says(flipped, "Plane.001 is flipped"));
-  const Finding window = only("space/yard-window.glb");
+  const Finding window = beside_the_pit("space/yard-window.glb");
   EXPECT_EQ(window.severity, Severity::warning);
   EXPECT_TRUE(says(window.message, "1.20 m by 1.50 m"));
+}
+
+TEST_F(SharedCases, EachFaultOfMovementIsAtItsPlaceAndItsLookAlikeIsClean) {
+  for (const auto& [name, id, place] : {std::tuple("rock-pit", "stuck", Vec3(10, 0, 6)),
+                                        {"climb-out", "escape", {10.2, 2.4, 5}},
+                                        {"open-edge", "escape", {5, 0, 10}},
+                                        {"sunk-spawn", "marker", {10, 0, 4}}}) {
+    const std::string file = std::string("movement/") + name;
+    const Finding finding = only(file + ".glb", id);
+    EXPECT_LT(glm::distance(position_of(finding), place), 0.4) << name;
+    EXPECT_FALSE(finding.route.empty()) << name;
+    EXPECT_EQ(std::ranges::count_if(findings(file + ".glb"), &Finding::fails), 1) << name;
+    EXPECT_EQ(findings(file + "-sound.glb", id).size(), 0U) << name;
+    EXPECT_EQ(checked(file + "-sound.glb").status, Status::pass) << name;
+  }
+  EXPECT_TRUE(says(only("movement/open-edge.glb").message, "runs on for 4."));
+  EXPECT_TRUE(says(beside_the_pit("movement/yard-second-spawn.glb").message, "is inside"));
+  const Finding leap = beside_the_pit("movement/yard-long-jump.glb");
+  EXPECT_EQ(leap.severity, Severity::warning);
+  EXPECT_TRUE(says(leap.message, "a leap of 7 m"));
+  project_.write("snag.toml", "format = 1\n[player]\njump = 0\n");
+  EXPECT_TRUE(says(only("movement/steep-clip.glb").message, "is 60 degrees, and the limit 45"));
+  EXPECT_EQ(complaints(checked("movement/steep-clip-sound.glb")), "");
 }
 
 TEST_F(SharedCases, ADomeIsVoidAndStartsAreOnTheirFloors) {

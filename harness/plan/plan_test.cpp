@@ -64,8 +64,8 @@ TEST(Plan, FurnitureBackedOnAnArcIsMovedClearOfIt) {
 }
 
 TEST(Plan, EveryShapeOfRoomComesOutClean) {
-  for (const char* map : {"E", "Eo", "o", "E.\n#.", "Eaa\nbbb", "E..\n.u.\n...", "Euu\n.vu\n.uu",
-                          "E.#\nDD#\n..#", "Esu"})
+  for (const char* map : {"E", "Eo", "o", "E.\n#.", "Eaa\nbbb", "E..\n.b.\n...", "E...\n.su.\n....",
+                          "Euu\n.vu\n.uu", "E.#\nDD#\n..#", "Esu"})
     EXPECT_EQ(complaints(run_all(
                   plan_level(std::string("curved_corners = true\nmap = '''\n") + map + R"('''
       [legend]
@@ -74,7 +74,7 @@ TEST(Plan, EveryShapeOfRoomComesOutClean) {
       b = { floor = -0.05 }
       u = { floor = -1 }
       v = { kind = "ramp", runs = "east-west" }
-      s = { kind = "stair" }
+      s = { kind = "stair", runs = "east-west" }
       D = { kind = "door", sign = "Women" })"))),
               "")
         << map;

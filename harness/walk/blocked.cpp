@@ -241,8 +241,10 @@ class Judge {
                      std::round(degrees(angle) * 10) / 10,
                      std::round(degrees(player_.slope) * 10) / 10};
     }
+    // From floor to floor, past any kerb along the top.
     const auto below = obstacle({low - forward * 0.1 + up * 0.1, -up, 0.3});
-    const auto above = obstacle({high + forward * 0.1 + up * 0.1, -up, 0.3});
+    const auto above =
+        obstacle({high + forward * player_.radius_m + up * 0.1, -up, player_.step_m});
     const double step_m = below && above ? above->position.y - below->position.y : high.y - low.y;
     const double limit_m = std::max(player_.step_m, player_.jump_m);
     if (step_m > limit_m + most_excess_m) return std::nullopt;
@@ -250,21 +252,25 @@ class Judge {
   }
 
   [[nodiscard]] std::optional<Blocked> overhead(const Way& way, const Way::Station& lowest) const {
-    constexpr int samples = 15;
-    std::optional<Blocked> least;
-    const Vec3 middle = feet_at(lowest) + up * (least_share * player_.least_height_m() / 2);
-    for (int i = -samples; i <= samples; ++i) {
-      const Vec3 point = middle + way.forward() * (2.0 * i / samples * grid_.raster.cell_m);
-      const auto floor = obstacle({point, -up, player_.height_m});
-      const auto roof = obstacle({point, up, player_.height_m});
-      if (!floor || !roof || (least && floor->distance_m + roof->distance_m >= least->measured))
-        continue;
+    constexpr double stride_m = 0.01;
+    const double height_m = player_.least_height_m();
+    const double reach_m = 2 * grid_.raster.cell_m;
+    const Vec3 knee = feet_at(lowest) + up * (least_share * height_m);
+    const auto width = width_at(way, knee);
+    if (width && width->measured < 2 * player_.radius_m) return std::nullopt;
+    // Along the way and ever higher, as a bare sheet has no underside.
+    for (int i = 0; i * stride_m < height_m; ++i) {
+      const auto roof = obstacle(
+          {knee + up * (i * stride_m) - way.forward() * reach_m, way.forward(), 2 * reach_m});
+      if (!roof) continue;
+      const auto floor = obstacle({roof->position - up * (2 * stride_m), -up, height_m + reach_m});
+      if (!floor) return std::nullopt;
       const bool is_level = std::abs(way.to.y - way.from.y) < 0.1 && way.length_m() < 2;
-      least = {is_level ? Cause::lintel : Cause::headroom, roof->face->part, roof->position,
-               floor->distance_m + roof->distance_m, player_.least_height_m()};
+      return Blocked{is_level ? Cause::lintel : Cause::headroom, roof->face->part, roof->position,
+                     std::floor((roof->position.y - floor->position.y) / stride_m + 0.1) * stride_m,
+                     height_m};
     }
-    const auto width = width_at(way, middle);
-    return width && width->measured < 2 * player_.radius_m ? std::nullopt : least;
+    return std::nullopt;
   }
 
   /// Across the way at a point, if that is less than half as much again as the player.

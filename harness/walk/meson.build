@@ -25,4 +25,4 @@ walk = declare_dependency(
   ),
 )
 
-tests += files('walk_test.cpp')
+tests += files('moves_test.cpp', 'walk_test.cpp')

@@ -57,8 +57,9 @@ void add_flight(const Survey& survey, const Move& move, std::vector<Vec3>& route
           return aloft.cell != last_cell;
         });
   }
-  if (move.kind != Move::Kind::touch && glm::distance(route.back(), move.landing) > 0.05)
-    route.push_back(move.landing);
+  if (move.kind == Move::Kind::touch) return;
+  if (route.size() > 1 && glm::distance(route.back(), move.landing) < 0.05) route.pop_back();
+  route.push_back(move.landing);
 }
 
 void add_walk(const Survey& survey, const Vec3& to, std::vector<Vec3>& route) {

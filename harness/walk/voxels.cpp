@@ -99,12 +99,14 @@ Solids::Solids(const Level& level, const VoxelGrid& grid) {
   first_.resize(raster.size() + 1);
   spans_ = parallel_gather<Span>(obstacles.size(), [&](size_t strip, std::vector<Span>& out) {
     const int first_row = static_cast<int>(strip) * rows_in_a_strip;
+    const int rows = std::min(rows_in_a_strip, raster.rows - first_row);
+    // Recast heaps all that lies before a field into its first row, so that is a spare.
     rcHeightfield field;
-    rasterize(grid, first_row, std::min(rows_in_a_strip, raster.rows - first_row),
-              std::exchange(obstacles[strip], {}), field);
+    rasterize(grid, first_row - 1, rows + 1, std::exchange(obstacles[strip], {}), field);
     uint32_t* counts = &first_[static_cast<size_t>(first_row) * raster.columns + 1];
-    for (int i = 0; i < field.width * field.height; ++i) {
-      for (const rcSpan* span = field.spans[i]; span != nullptr; span = span->next, ++counts[i])
+    for (int i = 0; i < field.width * rows; ++i) {
+      for (const rcSpan* span = field.spans[field.width + i]; span != nullptr;
+           span = span->next, ++counts[i])
         out.push_back({static_cast<uint16_t>(span->smin), static_cast<uint16_t>(span->smax),
                        static_cast<uint16_t>(span->area != RC_NULL_AREA)});
     }

@@ -57,8 +57,9 @@ TEST(Ground, OutOfDoorsEyesStandWhereAJumpLeadsAndNoFurther) {
   for (const double x : {0, 13, 40})
     add_box(level, "island", {{x, -1, 0}, {x + 10, 0, 10}}, Role::structure);
   level.start = {5, 0, 5};
+  level.player.jump_m = 1;
   const Survey survey(level);
-  EXPECT_NEAR(survey.ground().area_m2(), 2 * survey.reached_ground().area_m2(), 2);
+  EXPECT_NEAR(survey.ground().area_m2(), 2 * 9.6 * 9.6, 6);
 }
 
 TEST(Ground, EyesStandWhereATeleporterLeads) {

@@ -134,15 +134,40 @@ func _ready():
   EXPECT_NEAR(level.player.height_m, 1.5, 1e-6);
   EXPECT_NEAR(level.player.slope, 0.5, 1e-6);
   EXPECT_EQ(level.cameras.size(), 1U);
-  ASSERT_EQ(level.features.size(), 2U);
-  EXPECT_EQ(level.features[0].kind, Feature::Kind::kill);
-  EXPECT_TRUE(is_at(level.space.to_file(level.features[0].bounds.max), {5.5, 0.5, 0.5}));
-  EXPECT_EQ(level.features[1].source.node, "/Level/Patrol");
+  ASSERT_EQ(level.features.size(), 3U);
+  EXPECT_EQ(level.features[0].kind, Feature::Kind::mover);
+  EXPECT_EQ(level.features[1].kind, Feature::Kind::kill);
+  EXPECT_TRUE(is_at(level.space.to_file(level.features[1].bounds.max), {5.5, 0.5, 0.5}));
+  EXPECT_EQ(level.features[2].kind, Feature::Kind::start);
   for (const char* named :
        {"stops the player: /Level/Net", "disabled: /Level/Gate/GateShape", "/Level/Sparks"})
     EXPECT_TRUE(says(omissions_of(level), named));
 
   EXPECT_TRUE(has_part(import_level(project / "level.tscn", {.play = {.mask = 8}}), "NetShape"));
+}
+
+TEST_F(GodotScene, AreasTellByTheirNamesAndAnAnimationSaysWhereAPlatformGoes) {
+  const Level level = import_level(scripted(R"(
+func _ready():
+	box("Ground", Vector3.DOWN)
+	body(Area3D.new(), "GoldCoin7", Vector3(5, 0, 0))
+	body(Area3D.new(), "MusicZone", Vector3(9, 0, 0))
+	body(AnimatableBody3D.new(), "Raft", Vector3(1, 2, 3))
+	var ride = Animation.new()
+	ride.add_track(Animation.TYPE_VALUE)
+	ride.track_set_path(0, "Raft:position")
+	ride.track_insert_key(0, 1, Vector3(1, 6, 13))
+	var rides = AnimationLibrary.new()
+	rides.add_animation("ride", ride)
+	var player = AnimationPlayer.new()
+	player.add_animation_library("", rides)
+	add_child(player)
+)"));
+  ASSERT_EQ(level.features.size(), 3U);
+  EXPECT_EQ(level.features[0].kind, Feature::Kind::goal);
+  EXPECT_EQ(level.features[1].kind, Feature::Kind::other);
+  EXPECT_EQ(level.features[2].kind, Feature::Kind::mover);
+  EXPECT_TRUE(is_at(level.features[2].bounds.size(), {1, 5, 11}));
 }
 
 TEST_F(GodotScene, LeavesBodiesWhereTheyWerePutWhileAGeneratorTakesItsTime) {

@@ -333,7 +333,7 @@ TEST(Map, EntitiesAndLiquidsAreFeatures) {
   }
   EXPECT_EQ(seen,
             (std::vector<Seen>{{start, "info_player_start 1", {64, 64, 0}, {0, 0, 0}},
-                               {goal, "weapon_nailgun 2", {10, 20, 0}, {0, 0, 0}},
+                               {goal, "weapon_nailgun 2", {10, 20, 28}, {32, 32, 56}},
                                {teleporter, "trigger_teleport 3loft", {160, 160, 16}, {64, 64, 32}},
                                {destination, "loft", {30, 40, 8}, {0, 0, 0}},
                                {kill, "trigger_hurt 5", {160, 160, 16}, {64, 64, 32}},
