@@ -43,7 +43,8 @@ std::vector<uint8_t> cells_from_walls(const Walkable& walkable, const Box& box, 
 
 /// Whether a level goes on outside `yard`: it has a marker there, or as many parts as within.
 bool goes_on_beyond(const Level& level, const Box& yard) {
-  const Box round{at_height(on_ground(yard.min) - 3.0, -infinity), at_height(on_ground(yard.max) + 3.0, infinity)};
+  const Box round{at_height(on_ground(yard.min) - 3.0, -infinity),
+                  at_height(on_ground(yard.max) + 3.0, infinity)};
   int beyond = 0;
   int within = 0;
   for (const Part& part : level.parts) {
@@ -63,11 +64,13 @@ std::optional<Defect> gap_in_the_yard(const Survey& survey) {
   const double cell_m = walkable.grid.raster.cell_m;
   const uint32_t start = survey.start().treads.at(0);
   const Box near = box_around(paths.position(start), widest_yard_m);
-  const int wide = std::clamp(ceil_to_int((widest_gap_m / 2 - level.player.radius_m) / cell_m), 1, 100);
+  const int wide =
+      std::clamp(ceil_to_int((widest_gap_m / 2 - level.player.radius_m) / cell_m), 1, 100);
   const std::vector<uint8_t> room = cells_from_walls(walkable, near, wide);
   std::set<size_t> edge;
   for (const Brink& brink : survey.moves().brinks) {
-    if (brink.leads_to == survey.moves().the_void) edge.insert(paths.node_at(brink.launch.from).value_or(0));
+    if (brink.leads_to == survey.moves().the_void)
+      edge.insert(paths.node_at(brink.launch.from).value_or(0));
   }
 
   std::optional<size_t> middle;
@@ -95,14 +98,18 @@ std::optional<Defect> gap_in_the_yard(const Survey& survey) {
   if (!end || is_in_the_yard || yard_m2 < least_yard_m2 || goes_on_beyond(level, yard) ||
       survey.space().at(paths.position(*middle) + up) != Place::outdoors)
     return std::nullopt;
-  const size_t neck = std::ranges::min(tree.way_to(*end), {}, [&](size_t tread) { return room[tread]; });
+  const size_t neck =
+      std::ranges::min(tree.way_to(*end), {}, [&](size_t tread) { return room[tread]; });
   const Vec3 place = paths.position(neck);
   // A lintel or a door says that it was meant to be gone through.
-  if (room[neck] >= wide - 1 || survey.space().roof_over(place + up) || has_a_way_on(level, box_around(place + up, 1)))
+  if (room[neck] >= wide - 1 || survey.space().roof_over(place + up) ||
+      has_a_way_on(level, box_around(place + up, 1)))
     return std::nullopt;
   const double width_m = 2 * (room[neck] * cell_m + level.player.radius_m);
   const Part* wall = part_at(survey, place + up * (width_m / 2 + level.player.step_m));
-  return Defect{.message = fmt::format("a player walks out of the level through a gap of about {} beside {}; close it, or put a blocker in it", length_text(width_m), wall->name),
+  return Defect{.message = fmt::format("a player walks out of the level through a gap of about {} "
+                                       "beside {}; close it, or put a blocker in it",
+                                       length_text(width_m), wall->name),
                 .position = place,
                 .parts = {wall},
                 .measured = width_m,

@@ -4,7 +4,8 @@ namespace snag::fixtures {
 namespace {
 
 Level on_a_plain(Level level) {
-  add_quad(level, "plain", {{-40, -0.01, -40}, {-40, -0.01, 50}, {60, -0.01, 50}, {60, -0.01, -40}});
+  add_quad(level, "plain",
+           {{-40, -0.01, -40}, {-40, -0.01, 50}, {60, -0.01, 50}, {60, -0.01, -40}});
   return level;
 }
 

@@ -3,6 +3,7 @@
 #include "checks/movement.hpp"
 #include "harness/core/groups.hpp"
 #include "harness/core/text.hpp"
+#include "harness/parts/parts.hpp"
 #include "harness/walk/blocked.hpp"
 #include "harness/walk/route.hpp"
 
@@ -38,11 +39,13 @@ std::optional<Defect> shut_in(const Survey& survey, const Feature& spawn) {
 }
 
 std::optional<Defect> buried(const Survey& survey, const Feature& goal) {
-  const auto is_solid = [](const Face& face) {
-    return is_structure(face) && !face.part->gives_way;
+  const bool collision = has_collision(survey.level());
+  const auto is_solid = [&](const Face& face) {
+    return stops_player(*face.part, face.index, *face.material, collision);
   };
-  if (survey.space().burial(goal.position, is_solid) == Space::Burial::none ||
-      survey.space().at(goal.position) != Place::solid || survey.start().inside_out)
+  const Space::Burial burial = survey.space().burial(goal.position, is_solid);
+  if (burial == Space::Burial::none || survey.start().inside_out ||
+      (burial == Space::Burial::by_double_sided && survey.space().at(goal.position) == Place::room))
     return std::nullopt;
   const auto skin = survey.drawn().nearest(goal.position, infinity, is_solid);
   // One that lies on a floor is as much in it as out.
@@ -51,13 +54,18 @@ std::optional<Defect> buried(const Survey& survey, const Feature& goal) {
   const Vec3 out = (skin->position - goal.position) / skin->distance_m;
   if (!goal.bounds.empty() && glm::dot(glm::abs(out), goal.bounds.size()) / 2 > skin->distance_m)
     return std::nullopt;
-  return Defect{.message = fmt::format("{} is inside {}; the surface is {} towards {}", goal.name,
-                                       skin->face->part->name, length_text(skin->distance_m),
-                                       direction_text(survey.level().space, out)),
-                .position = goal.position,
-                .parts = {skin->face->part},
-                .measured = skin->distance_m,
-                .eye = skin->position + out * 2.0};
+  return Defect{
+      .message = fmt::format("{} is inside {}; the surface is {} towards {}", goal.name,
+                             skin->face->part->name, length_text(skin->distance_m),
+                             direction_text(survey.level().space, out)),
+      .position = goal.position,
+      .parts = {skin->face->part},
+      .measured = skin->distance_m,
+      // A crate may be there to be broken, and a chest to be opened.
+      .severity = skin->face->part->role == Role::prop && !is_guessed_prop(*skin->face->part)
+                      ? Severity::warning
+                      : Severity::error,
+      .eye = skin->position + out * 2.0};
 }
 
 struct Missed {

@@ -22,7 +22,9 @@ TEST(Marker, EverySpawnNeedsRoomAndFloor) {
   EXPECT_TRUE(says(spawning_at({9, 0, 3}), "inside the wall block"));
   EXPECT_TRUE(says(spawning_at({30, 0, 3}), "no floor"));
   EXPECT_TRUE(says(spawning_at({17, 0, 2}), "headroom"));
-  EXPECT_TRUE(says(against("marker", with_a_marker(court_with_a_pit(3), Feature::Kind::start, {11, -3, 5})), "shut in"));
+  EXPECT_TRUE(
+      says(against("marker", with_a_marker(court_with_a_pit(3), Feature::Kind::start, {11, -3, 5})),
+           "shut in"));
 }
 
 TEST(Marker, APickupMustBeOutsideTheWallsAndWithinAJump) {

@@ -90,8 +90,9 @@ std::optional<Defect> bad_spawn(const Survey& survey, const Vec3& place, const s
   if (buried && ceiling)
     return blame(ceiling->face->part, "is inside " + ceiling->face->part->name);
   const auto floor = survey.drawn().first_hit({knee, -up}, stops);
- constexpr double slack_m = 0.05;
- if (!buried && ceiling && floor && ceiling->position.y - floor->position.y < player.least_height_m() - slack_m) {
+  constexpr double slack_m = 0.05;
+  if (!buried && ceiling && floor &&
+      ceiling->position.y - floor->position.y < player.least_height_m() - slack_m) {
     defect.measured = ceiling->position.y - floor->position.y;
     defect.limit = player.least_height_m();
     return blame(ceiling->face->part,

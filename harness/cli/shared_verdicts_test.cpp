@@ -34,7 +34,10 @@ class SharedCases : public testing::Test {
   /// The one finding in a yard other than that of the pit, which they all have.
   Finding beside_the_pit(const std::string& file) {
     auto all = findings(file);
-    EXPECT_EQ(std::erase_if(all, [](const Finding& one) { return says(one.message, "cannot get out"); }), 1U) << file;
+    EXPECT_EQ(
+        std::erase_if(all, [](const Finding& one) { return says(one.message, "cannot get out"); }),
+        1U)
+        << file;
     EXPECT_EQ(all.size(), 1U) << file;
     return all.empty() ? Finding() : all[0];
   }
@@ -99,8 +102,11 @@ TEST_F(SharedCases, EachFaultOfMovementIsAtItsPlaceAndItsLookAlikeIsClean) {
   EXPECT_EQ(leap.severity, Severity::warning);
   EXPECT_TRUE(says(leap.message, "a leap of 7 m"));
   project_.write("snag.toml", "format = 1\n[player]\njump = 0\n");
-  EXPECT_TRUE(says(only("movement/steep-clip.glb").message, "is 60 degrees, and the limit 45"));
-  EXPECT_EQ(complaints(checked("movement/steep-clip-sound.glb")), "");
+  project_.write("a.glb", read_file(cases_ / "movement/steep-clip.glb"));
+  EXPECT_TRUE(says(project_.expect(1, "snag check a.glb --no-pictures"),
+                   "is 60 degrees, and the limit 45"));
+  project_.write("a.glb", read_file(cases_ / "movement/steep-clip-sound.glb"));
+  project_.expect(0, "snag check a.glb --no-pictures");
 }
 
 TEST_F(SharedCases, ADomeIsVoidAndStartsAreOnTheirFloors) {

@@ -17,8 +17,10 @@ void draw_trail(Image& image, const std::vector<Vec3>& route, double width_px,
     for (int y = low.y; y < high.y; ++y) {
       for (int x = low.x; x < high.x; ++x) {
         const Vec2 off = Vec2(x, y) + 0.5 - a.pixel;
-        const double share = std::clamp(glm::dot(off, along) / (glm::dot(along, along) + 1e-9), 0.0, 1.0);
-        const double covered = std::clamp(width_px / 2 + 0.5 - glm::length(off - along * share), 0.0, 1.0);
+        const double share =
+            std::clamp(glm::dot(off, along) / (glm::dot(along, along) + 1e-9), 0.0, 1.0);
+        const double covered =
+            std::clamp(width_px / 2 + 0.5 - glm::length(off - along * share), 0.0, 1.0);
         float& own = cover[static_cast<size_t>(y) * image.width + x];
         own = std::max(own, static_cast<float>(covered * (b.is_hidden ? hidden_share : 1)));
       }

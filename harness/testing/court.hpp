@@ -38,11 +38,13 @@ inline Level court_with_a_pit(double depth_m) {
   return level;
 }
 
-inline Feature& add_feature(Level& level, Feature::Kind kind, const std::string& name, const Box& box) {
+inline Feature& add_feature(Level& level, Feature::Kind kind, const std::string& name,
+                            const Box& box) {
   return level.features.emplace_back(Feature{kind, name, {}, box.centre(), box});
 }
 
-inline Feature& add_feature(Level& level, Feature::Kind kind, const std::string& name, const Vec3& point) {
+inline Feature& add_feature(Level& level, Feature::Kind kind, const std::string& name,
+                            const Vec3& point) {
   return level.features.emplace_back(Feature{kind, name, {}, point});
 }
 
