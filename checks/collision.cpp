@@ -119,6 +119,8 @@ void add_wall_defects(const Survey& survey, const std::vector<Station>& stations
   const auto joined = [](const Station& a, const Station& b) {
     return a.part == b.part || glm::distance(a.position, b.position) < 0.35;
   };
+  // One part that is wrong in many places is one fault, and so are the colliders of many props.
+  std::map<const Part*, std::vector<Defect>> by_cause;
   for (const auto& stretch : cluster_items<Station>(stations, 2, joined)) {
     const double length_m = length_of(stretch);
     if (std::ranges::none_of(stretch, &Station::far_off) || length_m < least_m) continue;
@@ -137,7 +139,15 @@ void add_wall_defects(const Survey& survey, const std::vector<Station>& stations
       defect.severity = Severity::warning;
     defect.message =
         fmt::format(fmt::runtime(wording), part_list(defect.parts), length_text(length_m));
-    outcome.defects.push_back(defect);
+    by_cause[defect.severity == Severity::warning ? nullptr : middle.part].push_back(defect);
+  }
+  for (const auto& [part, defects] : by_cause) {
+    Defect& longest =
+        outcome.defects.emplace_back(std::ranges::max(defects, {}, &Defect::measured));
+    if (defects.size() == 1) continue;
+    longest.message +=
+        fmt::format("; it is the same in {}", counted(defects.size() - 1, "other place"));
+    longest.details["places"] = static_cast<double>(defects.size());
   }
 }
 

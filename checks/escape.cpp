@@ -61,7 +61,10 @@ Defect open_edge(const Survey& survey, const std::vector<Exit>& exits) {
                                   length_text(glm::distance(place, move.launch.from)));
   defect.message += "; put a wall, a blocker or a kill volume there";
   // The blockers of a level go missing on export along with its start.
-  if (survey.start().origin != Start::Origin::given) defect.severity = Severity::warning;
+  if (survey.start().origin != Start::Origin::given) {
+    defect.severity = Severity::warning;
+    defect.cause = edge_of_the_world;
+  }
   return defect;
 }
 
@@ -122,9 +125,9 @@ Defect open_all_round(const Survey& survey, const std::vector<Exit>& exits) {
           .position = move.launch.from,
           .parts = {part_at(survey, move.launch.from)},
           .severity = Severity::warning,
-          .route = route_through(survey, move)};
+          .route = route_through(survey, move),
+          .cause = edge_of_the_world};
 }
-
 Outcome run(const Survey& survey, const Settings& /*settings*/) {
   require_ground(survey);
   const Level& level = survey.level();

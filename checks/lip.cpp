@@ -47,6 +47,8 @@ class Feeler {
     if (survey_.collision().first_hit(
             {point - out * beside_m + up * catching_m_, out, player_.radius_m}))
       return std::nullopt;  // The floor runs on into a wall.
+    if (survey_.collision().first_hit({point + up * catching_m_, -out, player_.radius_m / 2}))
+      return std::nullopt;  // It is the foot of a wall.
     // The foot sinks into a crack only as far as its width allows.
     constexpr double stride_m = 0.01;
     const double radius_m = player_.radius_m;

@@ -104,6 +104,12 @@ Defect out_of_reach(const Survey& survey, const std::vector<Missed>& goals) {
   } else if (const auto blocked = find_blocked(survey, region, survey.territory().reached)) {
     defect.message += ": " + blocked->text();
     std::tie(defect.measured, defect.limit) = std::pair(blocked->measured, blocked->limit);
+    // Games tune the template's jump by about this much.
+    constexpr double tuning = 1.25;
+    const bool is_a_jump =
+        blocked->cause == Blocked::Cause::step || blocked->cause == Blocked::Cause::gap;
+    if (player.is_assumed && is_a_jump && blocked->measured < tuning * blocked->limit)
+      defect.severity = Severity::warning;
     if (blocked->cause == Blocked::Cause::ramp) defect.unit = "degrees";
     defect.route = route_to(survey, blocked->from_region, blocked->from);
   } else {

@@ -109,7 +109,8 @@ Defect defect_of(const WorldsEdge& edge) {
       .measured = dip,
       .unit = "degrees",
       .severity = Severity::warning,
-      .eye = edge.sight_line.origin};
+      .eye = edge.sight_line.origin,
+      .cause = edge_of_the_world};
 }
 
 Outcome look_for_holes(const Survey& survey, const Settings& settings) {

@@ -34,7 +34,10 @@ struct Defect {
   std::string identity;  ///< Goes into the id, where unlike defects can share a check and a place.
   std::optional<Extent> extent;  ///< Set for a hole: the size of what is open.
   std::vector<Vec3> route;       ///< Of the feet from a start, where movement is the fault.
+  std::string cause;             ///< Defects that name the same are one, wherever they are.
 };
+
+inline constexpr const char* edge_of_the_world = "edge of the world";
 
 /// A picture that a check adds to the report. It is drawn only in a run with pictures.
 struct Figure {

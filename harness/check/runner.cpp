@@ -58,6 +58,7 @@ Run run_one(const Survey& survey, const ConfiguredCheck& configured, const RunCo
 
 bool is_same_defect(const Defect& lesser, const Defect& greater) {
   if (lesser.severity == Severity::error && greater.severity == Severity::warning) return false;
+  if (!lesser.cause.empty() && lesser.cause == greater.cause) return true;
   if (lesser.details.contains("places") && lesser.details.at("places") > 1) return false;
   // A piece of furniture is at fault as a whole; a wall, only in one place.
   const bool same_prop = !lesser.parts.empty() && !greater.parts.empty() &&

@@ -87,6 +87,7 @@ class Assembler {
     level_.rounding_m = graph.vertex_rounding * level_.space.metres_per_unit;
     if (graph.player) level_.player = scaled(*graph.player, level_.space.metres_per_unit);
     if (!level_.player.jumps()) {  // As the player in Godot's template does.
+      level_.player.is_assumed = true;
       level_.player.jump_m = 1;
       level_.player.leap_m = Player().leap_m;
     }

@@ -19,6 +19,7 @@ struct Player {
   double jump_m = 0;    ///< Up. One who cannot jump cannot leap either.
   double leap_m = 4.5;  ///< Across, on the level.
   double crouch_m = 0;  ///< The player's height when crouching; 0 for one who cannot.
+  bool is_assumed = false;  ///< Nobody has said how this player jumps.
 
   [[nodiscard]] bool jumps() const { return jump_m > 0; }
   [[nodiscard]] double least_height_m() const {

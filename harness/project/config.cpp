@@ -18,6 +18,7 @@ void read_player(const Toml& table, Player& player) {
   table.read("height", player.height_m, {0.2, 6});
   table.read("step", player.step_m, {0, 3});
   table.read("jump", player.jump_m, {0, 20});
+  if (table.find("jump")) player.is_assumed = false;
   table.read("leap", player.leap_m, {0, 50});
   table.read("crouch", player.crouch_m, {0, 6});
   if (const auto slope = table.find("slope")) player.slope = radians(slope->number({1, 85}));

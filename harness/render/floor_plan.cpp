@@ -34,8 +34,6 @@ FloorPlan::FloorPlan(const Survey& survey) : survey_(survey) {
   constexpr size_t most_storeys = 6;
   const Ground& ground = survey.ground();
   if (ground.spots.empty()) return;
-  on_foot_ = survey.moves().flood(survey.start_regions(),
-                                  [](const Move& move) { return move.kind != Move::Kind::jump; });
   const Box box = bounds_of(ground.spots).grown(1.5);
   for (uint32_t id = 0; id < survey.moves().first_feature; ++id)
     is_shown_.push_back(survey.territory().reached[id] || is_cut_off_floor(survey, id, box.max.y));
@@ -80,7 +78,7 @@ Vec3 FloorPlan::tint_at(const Vec3& floor) const {
   if (!tread) return Vec3(1);
   const uint32_t region = walkable.region_of[*tread];
   if (!survey_.territory().reached[region]) return {1, 0.62, 0.66};
-  return on_foot_[region] ? Vec3(1) : Vec3(0.6, 0.95, 0.66);
+  return survey_.territory().on_foot[region] ? Vec3(1) : Vec3(0.6, 0.95, 0.66);
 }
 
 std::optional<Stand> FloorPlan::stand_near(const Vec2& point, size_t storey) const {

@@ -26,7 +26,7 @@ class FloorPlan {
   [[nodiscard]] std::optional<Stand> stand_near(const Vec2& point, size_t storey) const;
 
   const Survey& survey_;
-  std::vector<bool> on_foot_;   ///< By region: it is reached with no jump.
+
   std::vector<bool> is_shown_;  ///< By region, whether or not eyes stand on it.
   Raster raster_;
   std::vector<double> tops_y_;  ///< A floor belongs to the first storey whose top is above it.

@@ -14,7 +14,7 @@ constexpr int most_other_warnings = 5;
 using Counts = std::array<int, 4>;
 
 constexpr auto name_column = "{:<34}";
-constexpr auto label_columns = " {:<7} {:>15} {:>15} {:>15} {:>9} {:>7}";
+constexpr auto label_columns = " {:<7} {:>15} {:>15} {:>9} {:>7}";
 constexpr auto planting_columns = " {:>7} {:>15} {:>5}";
 
 int sum(const Counts& counts) { return std::accumulate(counts.begin(), counts.end(), 0); }
@@ -35,7 +35,7 @@ void add(Counts& to, const Counts& counts) {
 Score sum_of(const std::vector<Score>& scores) {
   Score all;
   for (const Score& score : scores) {
-    for (const auto counts : {&Score::errors, &Score::warnings, &Score::reach, &Score::catches})
+    for (const auto counts : {&Score::errors, &Score::warnings, &Score::catches})
       add(all.*counts, score.*counts);
     for (const auto& [kind, counts] : score.by_kind) add(all.by_kind[kind], counts);
     for (const auto& [setting, counts] : score.by_setting) add(all.by_setting[setting], counts);
@@ -56,7 +56,7 @@ std::string line(const std::string& name, const std::string& start, const Score&
           : "-";
   if (options.labels)
     text += fmt::format(label_columns, start, text_of(score.errors), text_of(score.warnings),
-                        text_of(score.reach), coverage, fmt::format("{:.1f}", score.seconds));
+                        coverage, fmt::format("{:.1f}", score.seconds));
   if (options.plantings)
     text += fmt::format(planting_columns, sum(score.catches), text_of(score.catches), score.extra);
   return text + "\n";
@@ -69,8 +69,7 @@ std::string heading(const Options& options) {
   std::string text = fmt::format(name_column, "level");
   if (options.labels) {
     key += "Findings are real/meant/false/unlabelled. Coverage is % of floor reached/seen from.\n";
-    text +=
-        fmt::format(label_columns, "start", "errors", "warnings", "reach", "coverage", "seconds");
+    text += fmt::format(label_columns, "start", "errors", "warnings", "coverage", "seconds");
   }
   if (options.plantings) {
     key +=

@@ -81,9 +81,7 @@ void score_labels(const Entry& entry, const Path& file, const Options& options, 
   for (const Report& report : reports_of(run.scene, entry.metres_per_unit())) {
     const Truth truth = entry.truth_of(report);
     const Finding& finding = report.finding;
-    Truths& counts = report.check == "reach"               ? score.reach
-                     : finding.severity == Severity::error ? score.errors
-                                                           : score.warnings;
+    Truths& counts = finding.severity == Severity::error ? score.errors : score.warnings;
     ++counts[static_cast<size_t>(truth)];
     if (truth == Truth::real) continue;
     score.notes += fmt::format(

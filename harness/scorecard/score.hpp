@@ -22,9 +22,9 @@ using Catches = std::array<int, 4>;
 struct Score {
   std::string refusal;  ///< Why it would not check the level.
   bool start_on_floor = false;
-  Truths errors{};  ///< Of every check but `reach`.
+  Truths errors{};
   Truths warnings{};
-  Truths reach{};
+
   std::optional<double> reached;  ///< Shares of the floor.
   std::optional<double> seen_from;
   double seconds = 0;

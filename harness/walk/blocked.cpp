@@ -245,8 +245,9 @@ class Judge {
     const auto below = obstacle({low - forward * 0.1 + up * 0.1, -up, 0.3});
     const auto above =
         obstacle({high + forward * player_.radius_m + up * 0.1, -up, player_.step_m});
-    const double step_m = below && above ? above->position.y - below->position.y : high.y - low.y;
     const double limit_m = std::max(player_.step_m, player_.jump_m);
+    double step_m = below && above ? above->position.y - below->position.y : 0;
+    if (step_m <= limit_m + grid_.layer_m) step_m = high.y - low.y;
     if (step_m > limit_m + most_excess_m) return std::nullopt;
     return Blocked{Cause::step, face->face->part, face->position, step_m, limit_m};
   }
@@ -264,7 +265,7 @@ class Judge {
           {knee + up * (i * stride_m) - way.forward() * reach_m, way.forward(), 2 * reach_m});
       if (!roof) continue;
       const auto floor = obstacle({roof->position - up * (2 * stride_m), -up, height_m + reach_m});
-      if (!floor) return std::nullopt;
+      if (!floor || roof->position.y - floor->position.y > height_m) return std::nullopt;
       const bool is_level = std::abs(way.to.y - way.from.y) < 0.1 && way.length_m() < 2;
       return Blocked{is_level ? Cause::lintel : Cause::headroom, roof->face->part, roof->position,
                      std::floor((roof->position.y - floor->position.y) / stride_m + 0.1) * stride_m,

@@ -69,7 +69,7 @@ struct Play {
   std::vector<bool> adjoining;  ///< By region: all of it but the rooms that nothing leads to.
   /// Those, and the floor of pickups: players are meant to be there, whether or not they can be.
   std::vector<bool> intended;
-  bool is_all_reached = false;
+  std::vector<bool> played;  ///< All of it.
   bool has_outdoors = false;
 };
 

@@ -70,7 +70,7 @@ Play find_play(const Level& level, const Walkable& walkable, const std::vector<S
                  (start.stand && sites[id].is_floor() && sites[id].shut == Shut::plain_room &&
                   walkable.regions[id].area_m2 >= least_room_m2);
   if (played != so_far) play.ground = ground_of(level, walkable, played, start, drawn);
-  play.is_all_reached = played == reached;
+  play.played = std::move(played);
   return play;
 }
 

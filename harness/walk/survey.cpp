@@ -132,8 +132,19 @@ const Moves& Survey::moves() const {
 
 const Territory& Survey::territory() const {
   return territory_.get([&] {
+    // A cloud or a bush bears nobody in a level whose own floor collides. In one where nothing
+    // does, only leaves are in doubt.
+    const auto collides = [&](const Vec3& feet) {
+      return collision().nearest(feet, level_.player.radius_m).has_value();
+    };
+    const bool floor_collides = start().stand && collides(start().stand->position);
+    const auto is_firm = [&](const Vec3& feet) {
+      if (floor_collides) return collides(feet);
+      const auto near = drawn().nearest(feet, level_.player.radius_m);
+      return !near || near->face->material->alpha == Alpha::opaque;
+    };
     return find_territory(level_, walkable(), moves(), start_regions(),
-                          [&] { return detail_round(walkable(), drawn()); });
+                          {[&] { return detail_round(walkable(), drawn()); }, is_firm});
   });
 }
 
@@ -153,9 +164,20 @@ const Ground& Survey::ground() const {
 }
 
 const Ground& Survey::reached_ground() const {
-  if (!level_.walked || level_.ground || play().is_all_reached) return ground();
-  return reached_ground_.get(
-      [&] { return ground_of(level_, walkable(), reached_regions(), start(), drawn()); });
+  if (!level_.walked || level_.ground) return ground();
+  const auto& own = reached_ground_.get([&]() -> std::optional<Ground> {
+    constexpr double least_landing_m2 = 2.5;
+    std::vector<bool> regions = reached_regions();
+    for (size_t id = 0; id < regions.size(); ++id) {
+      const double area_m2 = walkable().regions[id].area_m2;
+      if (area_m2 > 0 && !territory().on_foot[id] &&
+          (!sites()[id].is_floor() || area_m2 < least_landing_m2))
+        regions[id] = false;
+    }
+    if (regions == play().played) return std::nullopt;
+    return ground_of(level_, walkable(), regions, start(), drawn());
+  });
+  return own ? *own : ground();
 }
 
 const Ground& Survey::any_ground() const {

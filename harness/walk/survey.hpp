@@ -35,7 +35,8 @@ class Survey {
   [[nodiscard]] const Territory& territory() const;
   /// Where eyes are: as the level declares, or else the floor that it is played on.
   [[nodiscard]] const Ground& ground() const;
-  /// The share of that which a player can get to.
+  /// The share of that which a player can get to, less the props and perches that only a jump
+  /// leads on to.
   [[nodiscard]] const Ground& reached_ground() const;
   /// In a level with an outdoors, every floor of some size: a lift, a jump pad or a ladder may lead
   /// to any. Only what is a fault wherever it is should be looked for from there.
@@ -73,7 +74,7 @@ class Survey {
   Lazy<Moves> moves_;
   Lazy<Territory> territory_;
   Lazy<Play> play_;
-  Lazy<Ground> reached_ground_;
+  Lazy<std::optional<Ground>> reached_ground_;
   Lazy<Ground> any_ground_;
 };
 

@@ -56,8 +56,7 @@ double open_share(const std::vector<std::pair<Vec2, bool>>& places) {
 }
 
 Territory find_territory(const Level& level, const Walkable& walkable, const Moves& moves,
-                         const std::vector<uint32_t>& starts,
-                         const std::function<std::vector<double>()>& detail) {
+                         const std::vector<uint32_t>& starts, const Surroundings& surroundings) {
   std::vector<bool> outside = find_outside(walkable, moves);
   const auto stays_in = [&](const Move& move) { return !outside[move.to]; };
   const std::vector<bool> anywhere = moves.flood(starts);
@@ -75,7 +74,7 @@ Territory find_territory(const Level& level, const Walkable& walkable, const Mov
   }
   if (territory.bounded && !beyond.empty()) {
     constexpr double backdrops_share = 4;  // Where there is no way back, it may be only for show.
-    const std::vector<double> built = detail();
+    const std::vector<double> built = surroundings.detail();
     double within = 0;
     double without = 0;
     for (uint32_t id = 0; id < built.size(); ++id) {
@@ -91,8 +90,13 @@ Territory find_territory(const Level& level, const Walkable& walkable, const Mov
     outside.push_back(true);
     territory.reached = moves.flood(starts, stays_in);
   }
-  territory.sure =
-      moves.flood(starts, [&](const Move& move) { return move.sure && stays_in(move); });
+  territory.on_foot = moves.flood(
+      starts, [&](const Move& move) { return move.kind != Move::Kind::jump && stays_in(move); });
+  territory.sure = moves.flood(starts, [&](const Move& move) {
+    return move.sure && stays_in(move) &&
+           (move.kind != Move::Kind::jump || !moves.is_region(move.to) ||
+            surroundings.is_firm(move.landing));
+  });
   for (const Move& move : moves.all) {
     if (move.sure && territory.sure[move.from] && outside[move.to]) territory.exits.push_back(move);
   }

@@ -11,16 +11,22 @@ struct Territory {
   std::vector<bool> reached;
   /// and where any player can.
   std::vector<bool> sure;
+  std::vector<bool> on_foot;  ///< Reached with no jump.
   /// The sure moves that leave it. If it is not bounded, those that fall off the world.
   std::vector<Move> exits;
   /// Something stops the player on most sides.
   bool bounded = false;
 };
 
-/// `detail` gives how much is built round each region.
+/// What only the level's faces can tell.
+struct Surroundings {
+  std::function<std::vector<double>()> detail;  ///< How much is built round each region.
+  std::function<bool(const Vec3&)> is_firm;     ///< Whether a foothold will surely bear a player.
+};
+
 [[nodiscard]] Territory find_territory(const Level& level, const Walkable& walkable,
                                        const Moves& moves, const std::vector<uint32_t>& starts,
-                                       const std::function<std::vector<double>()>& detail);
+                                       const Surroundings& surroundings);
 
 /// A yard with one side of four open is still a yard. One with two is a corner of somewhere else.
 inline constexpr double most_open_share = 0.4;
