@@ -8,8 +8,10 @@
 namespace snag {
 namespace {
 
-FanSpec fan_spec(const Settings& settings) {
-  return {settings.list("eye_heights"),
+FanSpec fan_spec(const Settings& settings, const Player& player) {
+  const auto heights_of = [](const EyeRange& range) { return std::vector{range.crouching_m, range.standing_m}; };
+  const std::vector<double>& heights_m = settings.list("eye_heights");
+  return {heights_m == heights_of({}) ? heights_of(EyeRange::of(player)) : heights_m,
           settings.whole("headings"),
           settings.whole("pitches"),
           radians(settings.number("lowest_pitch")),
@@ -115,7 +117,7 @@ Defect defect_of(const WorldsEdge& edge) {
 
 Outcome look_for_holes(const Survey& survey, const Settings& settings) {
   const bool aimed = settings.whole("search") == 1;
-  const HoleSearch search = find_holes(survey, fan_spec(settings), aimed);
+  const HoleSearch search = find_holes(survey, fan_spec(settings, survey.level().player), aimed);
   Outcome outcome{.samples = search.samples};
   if (search.aimed_rays > 0)
     outcome.measurements = {{"", "aimed rays", static_cast<double>(search.aimed_rays)}};
@@ -185,7 +187,7 @@ Check sky_check() {
       .settings = {{"eye_heights",
                     {0.9, 1.6},
                     {0.05, 20},
-                    "Metres above the floor; the search looks from all between",
+                    "Metres above the floor; the search looks from all between. The default is in proportion to the player's height",
                     list},
                    {"headings", {32}, {1, 1024}, "Directions round each eye", whole},
                    {"pitches", {8}, {1, 256}, "Directions up and down at each heading", whole},

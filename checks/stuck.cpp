@@ -8,6 +8,8 @@
 namespace snag {
 namespace {
 
+constexpr double surely_a_pit_m2 = 16;  ///< Less than a small room.
+
 /// The moves, each turned round.
 Moves reversed(const Moves& moves) {
   Moves back{.first_feature = moves.first_feature, .the_void = moves.the_void, .all = moves.all};
@@ -103,7 +105,9 @@ std::optional<Defect> trap(const Survey& survey, const std::vector<uint32_t>& en
       .details = {{"area", area_m2}},
       .route = route_through(survey, *way_in)};
   add_once(defect.parts, part_at(survey, way_in->launch.from));
-  if (area_m2 > settings.number("largest_pit") || is_player_in_doubt(survey))
+  // A level that names no start may have lost its lifts too.
+  const bool has_a_start = survey.start().origin == Start::Origin::given;
+  if (area_m2 > (has_a_start ? settings.number("largest_pit") : surely_a_pit_m2) || is_player_in_doubt(survey))
     defect.severity = Severity::warning;
   return defect;
 }
@@ -123,7 +127,7 @@ Outcome run(const Survey& survey, const Settings& settings) {
   }
   // A player who is lost on a whole floor of the level is not the one that it was made for, or else
   // a lift was left out of it. Only a pit is then still surely a fault.
-  constexpr double surely_a_pit_m2 = 16;
+  
   const auto is_a_warning = [](const Defect& defect) {
     return defect.severity == Severity::warning;
   };

@@ -1,6 +1,6 @@
 testing = declare_dependency(
   dependencies: [cli_libraries, scorecard],
-  link_with: static_library('testing', files('fixtures.cpp', 'planting.cpp'), dependencies: cli_libraries),
+  link_with: static_library('testing', files('fixtures.cpp', 'planting.cpp', 'replay.cpp'), dependencies: cli_libraries),
 )
 
 test_programs = {

@@ -25,4 +25,4 @@ walk = declare_dependency(
   ),
 )
 
-tests += files('moves_test.cpp', 'walk_test.cpp')
+tests += files('moves_test.cpp', 'replay_test.cpp', 'walk_test.cpp')

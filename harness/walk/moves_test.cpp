@@ -92,6 +92,13 @@ TEST(Moves, ATeleporterLeadsToItsDestinationOnly) {
   EXPECT_TRUE(reaches(level, {18, 0, 5}));
 }
 
+TEST(Moves, EyesAreAsHighAsThePlayers) {
+  Level level = box_room();
+  carve(part_named(level, "ceiling").mesh, Box{{-0.2, 2, -0.2}, {0.2, 4, 0.2}});
+  level.player.height_m = 0.6;
+  EXPECT_LT(only_finding("sky", level).eye.value_or(Point{0, 9, 0})[1], 0.6);
+}
+
 TEST(Moves, EyesStayInsideAWallThatCanBeClimbed) {
   Level level = court(1.8);
   add_box(level, "crate", {{19, 0, 4}, {20, 0.9, 5}});

@@ -149,7 +149,12 @@ const Territory& Survey::territory() const {
 }
 
 std::vector<bool> Survey::reached_regions() const {
-  return {territory().reached.begin(), territory().reached.begin() + moves().first_feature};
+  std::vector<bool> regions(moves().first_feature);
+  for (size_t id = 0; id < regions.size(); ++id) {
+    // Nobody stays to look round in a kill volume.
+    regions[id] = territory().reached[id] && (!walkable().regions[id].deadly || id == start_regions()[0]);
+  }
+  return regions;
 }
 
 const Play& Survey::play() const {
@@ -224,7 +229,7 @@ std::optional<Vec3> Survey::eye_on(const Vec3& point, const Vec3& normal,
     if (glm::dot(ray.direction, normal) < -0.02 && !scene.first_shown(ray, screens)) found = eye;
     return found.has_value();
   };
-  for_each_eye(ground(), point, normal, {}, {}, sees);
+  for_each_eye(ground(), point, normal, EyeRange::of(level_.player), {}, sees);
   for (const Camera& camera : level_.cameras) {
     if (!level_.walked && !found) sees(camera.position);
   }

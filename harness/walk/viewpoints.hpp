@@ -8,6 +8,13 @@ namespace snag {
 struct EyeRange {
   double crouching_m = 0.9;
   double standing_m = 1.6;
+
+  /// In proportion to the player's height, and lower for one who crouches lower.
+  [[nodiscard]] static EyeRange of(const Player& player) {
+    const double scale = player.height_m / Player().height_m;
+    const EyeRange usual;
+    return {std::min(usual.crouching_m * scale, usual.standing_m * player.least_height_m() / Player().height_m), usual.standing_m * scale};
+  }
 };
 
 struct Rings {

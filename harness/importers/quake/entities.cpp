@@ -90,13 +90,15 @@ Roster::Roster(const MapFile& map) : map_(map) {
     by_id_.emplace(entity.text("_tb_id"), i);
     by_name_.emplace(entity.text("targetname"), i);
     if (is_teleporter(entity)) destinations_.insert(entity.text("target"));
-    has_monsters = has_monsters || is_a(entity, {"monster_*"});
+    removed_.insert(entity.text("killtarget"));
+ has_monsters = has_monsters || is_a(entity, {"monster_*"});
     is_deathmatch_ = is_deathmatch_ || is_a(entity, {"info_player_deathmatch"});
   }
   is_deathmatch_ = is_deathmatch_ && !has_monsters;
   by_id_.erase("");
   by_name_.erase("");
   destinations_.erase("");
+ removed_.erase("");
 }
 
 std::vector<size_t> Roster::holders_of(size_t index) const {
@@ -169,6 +171,11 @@ Box Roster::swept_by(size_t index, const Box& bounds) const {
   return swept;
 }
 
+bool Roster::gives_way(size_t index, Use use) const {
+  const Entity& entity = map_.entities[index];
+  return use == Use::mover || (use == Use::fixed && !entity.brushes.empty() && (removed_.contains(entity.text("targetname")) || is_a(entity, {"func_*break*", "func_explosive", "func_togglewall"})));
+}
+
 std::optional<Feature> Roster::feature_of(size_t index, const Box& bounds) const {
   using enum Feature::Kind;
   const Entity& entity = map_.entities[index];
@@ -209,7 +216,7 @@ std::optional<Feature> Roster::feature_of(size_t index, const Box& bounds) const
     feature.kind = kill;
   } else if (is_a(entity, {"func_ladder", "trigger_ladder"})) {
     feature.kind = ladder;
-  } else if (use == Use::mover || (is_a(entity, {"func_door"}) && way_of(entity).z != 0)) {
+  } else if (gives_way(index, use) || (is_a(entity, {"func_door"}) && way_of(entity).z != 0)) {
     feature.kind = mover;
     feature.position += shift_of(index, bounds) + Vec3(0, 0, bounds.size().z / 2);
     feature.bounds = swept_by(index, bounds);

@@ -40,6 +40,8 @@ class Roster {
   [[nodiscard]] std::string why_absent(size_t index) const;
   /// How far the game moves it before play begins: a train goes to the start of its track.
   [[nodiscard]] Vec3 shift_of(size_t index, const Box& bounds) const;
+  /// Whether it moves, or is taken away by a trigger.
+  [[nodiscard]] bool gives_way(size_t index, Use use) const;
   /// What it is to a player, if anything, without its source.
   [[nodiscard]] std::optional<Feature> feature_of(size_t index, const Box& bounds) const;
 
@@ -51,6 +53,7 @@ class Roster {
   std::map<std::string, size_t> by_id_;
   std::map<std::string, size_t> by_name_;
   std::set<std::string> destinations_;
+  std::set<std::string> removed_;
   bool is_deathmatch_ = false;
 };
 

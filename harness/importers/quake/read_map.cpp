@@ -212,7 +212,7 @@ class Reader {
         .line = line,
         .file_from_node = placement(taken_.at(entity).shift),
         .kind = taken_.at(entity).use == Use::door ? "door" : "",
-        .gives_way = taken_.at(entity).use == Use::mover};
+        .gives_way = roster_.gives_way(entity, taken_.at(entity).use)};
   }
 
   /// Either mesh may be empty.
