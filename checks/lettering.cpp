@@ -79,7 +79,8 @@ std::optional<Defect> inspect(const Survey& survey, const Part& part, const Stac
                .zoom = {{ray.direction, stack.height_m / 16}}};
     }
   };
-  for (const Stand& spot : survey.ground().spots) look(spot.eye(EyeRange().standing_m), nullptr);
+  for (const Stand& spot : survey.ground().spots)
+    look(spot.eye(EyeRange::of(survey.level().player).standing_m), nullptr);
   for (const Camera& camera : survey.level().cameras) look(camera.position, &camera);
   return worst;
 }

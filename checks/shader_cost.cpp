@@ -47,7 +47,7 @@ std::vector<Camera> walking_views(const Survey& survey) {
   const auto& spots = survey.ground().spots;
   std::vector<Camera> views;
   for (size_t i = 0; i < spots.size(); i += spots.size() / most_spots + 1) {
-    const Vec3 eye = spots[i].eye(EyeRange().standing_m);
+    const Vec3 eye = spots[i].eye(EyeRange::of(survey.level().player).standing_m);
     for (int turn = 0; turn < 4; ++turn)
       views.push_back(camera_towards("", eye, eye + at_height(heading(turn * pi / 2 + 0.4), -0.1)));
   }

@@ -9,7 +9,9 @@ namespace snag {
 namespace {
 
 FanSpec fan_spec(const Settings& settings, const Player& player) {
-  const auto heights_of = [](const EyeRange& range) { return std::vector{range.crouching_m, range.standing_m}; };
+  const auto heights_of = [](const EyeRange& range) {
+    return std::vector{range.crouching_m, range.standing_m};
+  };
   const std::vector<double>& heights_m = settings.list("eye_heights");
   return {heights_m == heights_of({}) ? heights_of(EyeRange::of(player)) : heights_m,
           settings.whole("headings"),
@@ -187,7 +189,8 @@ Check sky_check() {
       .settings = {{"eye_heights",
                     {0.9, 1.6},
                     {0.05, 20},
-                    "Metres above the floor; the search looks from all between. The default is in proportion to the player's height",
+                    "Metres above the floor; the search looks from all between. The default is in "
+                    "proportion to the player's height",
                     list},
                    {"headings", {32}, {1, 1024}, "Directions round each eye", whole},
                    {"pitches", {8}, {1, 256}, "Directions up and down at each heading", whole},

@@ -107,7 +107,8 @@ std::optional<Defect> trap(const Survey& survey, const std::vector<uint32_t>& en
   add_once(defect.parts, part_at(survey, way_in->launch.from));
   // A level that names no start may have lost its lifts too.
   const bool has_a_start = survey.start().origin == Start::Origin::given;
-  if (area_m2 > (has_a_start ? settings.number("largest_pit") : surely_a_pit_m2) || is_player_in_doubt(survey))
+  if (area_m2 > (has_a_start ? settings.number("largest_pit") : surely_a_pit_m2) ||
+      is_player_in_doubt(survey))
     defect.severity = Severity::warning;
   return defect;
 }
@@ -127,7 +128,7 @@ Outcome run(const Survey& survey, const Settings& settings) {
   }
   // A player who is lost on a whole floor of the level is not the one that it was made for, or else
   // a lift was left out of it. Only a pit is then still surely a fault.
-  
+
   const auto is_a_warning = [](const Defect& defect) {
     return defect.severity == Severity::warning;
   };

@@ -23,7 +23,7 @@ void look_from_all_round(const Survey& survey, Hole& hole) {
   double tried = 0;
   double seeing = 0;
   for (size_t s = 0; s < spots.size(); s += spots.size() / most_spots + 1, ++tried) {
-    const Vec3 eye = spots[s].eye(EyeRange().standing_m);
+    const Vec3 eye = spots[s].eye(EyeRange::of(survey.level().player).standing_m);
     const auto sees = [&](const Vec3& target) {
       Ray ray = ray_between(eye, target);
       ray.length = hole.shows_void ? infinity : ray.length - 0.01;

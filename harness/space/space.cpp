@@ -136,7 +136,8 @@ std::optional<Hit> Space::roof_over(const Vec3& point) const {
 
 Place Space::at(const Vec3& point) const {
   const auto floor = floor_under(drawn_, point);
-  const Burial buried = burial(point, [](const Face& face) { return is_built(face) && face.part->role != Role::water; });
+  const Burial buried = burial(
+      point, [](const Face& face) { return is_built(face) && face.part->role != Role::water; });
   if (buried == Burial::by_one_sided) return Place::solid;
   // A double-sided house may well face outwards, but it has a floor that faces up and a way in.
   if (buried == Burial::by_double_sided && (!floor || floor->behind || enclosure(point) == 1))

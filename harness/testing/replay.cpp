@@ -22,11 +22,14 @@ godot::Variant in_godot(const Level& level, const std::string& setting) {
     }
   }
   const Path triangles = scratch.path() / "triangles.bin";
-  write_file(triangles, {reinterpret_cast<const char*>(corners.data()), corners.size() * sizeof corners[0]});
+  write_file(triangles,
+             {reinterpret_cast<const char*>(corners.data()), corners.size() * sizeof corners[0]});
   write_file(scratch.path() / "project.godot", "config_version=5\n");
-  write_file(scratch.path() / "level.tscn", "[gd_scene format=3]\n[node name=\"Level\" type=\"Node3D\"]\n");
+  write_file(scratch.path() / "level.tscn",
+             "[gd_scene format=3]\n[node name=\"Level\" type=\"Node3D\"]\n");
   const std::string script = fmt::format("{}\nfunc _init() -> void:\n\ttriangles_file = \"{}\"\n{}",
-                  read_file(source_folder() / "harness/testing/replay.gd"), triangles.string(), setting);
+                                         read_file(source_folder() / "harness/testing/replay.gd"),
+                                         triangles.string(), setting);
   PlayOptions options;
   return godot::Engine(scratch.path() / "level.tscn", options, script).take(1).scene;
 }

@@ -15,6 +15,13 @@ struct Trigger {
   Kind kind;
   Box box;
 
+  [[nodiscard]] bool is_in_line_with(const Launch& launch, double slack_m) const {
+    const Vec2 off = on_ground(box.centre() - launch.from);
+    const Vec2 half = on_ground(box.size()) / 2.0 + slack_m;
+    const Vec2 aside = facing_of(launch.way);
+    return std::abs(glm::dot(off, aside)) <= glm::dot(half, glm::abs(aside)) &&
+           glm::dot(off, launch.way) >= -glm::dot(half, glm::abs(launch.way));
+  }
   /// Nobody gets past it.
   [[nodiscard]] bool catches() const { return kind == Kind::kill || kind == Kind::teleporter; }
 };
@@ -72,6 +79,10 @@ class Explorer {
     for (const Move& touch : touches) touches_from.emplace(touch.from, &touch);
     while (!wave.empty()) {
       const size_t first = moves_.all.size();
+      // One way to a pickup is enough.
+      std::erase_if(triggers_, [&](const Trigger& trigger) {
+        return trigger.kind == Kind::goal && seen[trigger.node];
+      });
       std::vector<std::span<const Verge>> tiles;
       for (const uint32_t node : std::exchange(wave, {})) {
         if (!moves_.is_region(node)) leave_feature(node);
@@ -151,6 +162,12 @@ class Explorer {
                       comfortable * flights_.range_m(move.launch, rise_m) + level_.player.radius_m;
       offer(move);
     };
+    // Most of most flights is over the floor that they left.
+    const Treads& treads = walkable_.treads;
+    const uint32_t first = treads.first[aloft.cell];
+    if (attempt.triggers.empty() && treads.first[aloft.cell + 1] == first + 1 &&
+        walkable_.region_of[first] == attempt.move.from && aloft.lowest != Air::bottomless)
+      return true;
     double caught_y = -infinity;
     bool is_watched = false;
     const double feet_y = grid.y_of(aloft.feet);
@@ -164,9 +181,8 @@ class Explorer {
       if (trigger.catches() && trigger.node != attempt.move.from) caught_y = std::max(caught_y, y);
       is_watched = is_watched || (trigger.kind == Kind::other && y < grid.low_y + 1);
     }
-    const Treads& treads = walkable_.treads;
     bool lands = false;
-    for (uint32_t i = treads.first[aloft.cell]; i < treads.first[aloft.cell + 1]; ++i) {
+    for (uint32_t i = first; i < treads.first[aloft.cell + 1]; ++i) {
       const Tread& tread = treads.all[i];
       const uint32_t region = walkable_.region_of[i];
       if (!flights_.can_land(aloft, tread) || barred_[region]) continue;
@@ -224,10 +240,16 @@ class Explorer {
     attempt.move.kind = player.jumps() ? Move::Kind::jump : Move::Kind::drop;
     launch.rise_m = player.jump_m;
     if (is_open) launch.from.y = walkable_.grid.y_of(tread.top);
+    std::vector<Trigger> in_line;
     const int turns = is_open ? 8 : 5;
     for (int turn = 0; turn < turns; ++turn) {
       const int aside = turn % 2 == 0 ? turn / 2 : -(turn + 1) / 2;  // Straight on first.
       launch.way = verge.outwards(aside * pi / (is_open ? 4 : 8));
+      in_line.clear();
+      std::ranges::copy_if(triggers, std::back_inserter(in_line), [&](const Trigger& trigger) {
+        return trigger.is_in_line_with(launch, walkable_.grid.raster.cell_m);
+      });
+      attempt.triggers = in_line;
       fly_if_promising(attempt, findings);
     }
   }

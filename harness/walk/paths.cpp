@@ -33,7 +33,8 @@ Paths::Tree Paths::search(size_t from, const std::function<std::optional<double>
   if (from >= treads.all.size()) return tree;
   std::priority_queue<std::tuple<float, uint32_t, uint32_t, float>> open;
   const auto come_to = [&](uint32_t tread, size_t cell, const Tree::Twig& twig) {
-    if (twig.cost_m >= tree[tread].cost_m) return;
+    // A search that leans would come back to each tread many times, to gain a hair.
+    if (twig.cost_m >= tree[tread].cost_m * (towards ? 0.8 : 1)) return;
     tree.set(tread, twig);
     const double left_m =
         towards ? glm::distance(grid.raster.centre(cell), on_ground(*towards)) : 0;

@@ -36,7 +36,9 @@ void add_rooms_in_view(const Walkable& walkable, const std::vector<Site>& sites,
   }
   while (!eyes.empty()) {
     const auto seen = parallel_gather<size_t>(sites.size(), [&](size_t id, auto& out) {
-      if (played[id] || walkable.regions[id].deadly || !sites[id].is_floor() || sites[id].place != Place::room) return;
+      if (played[id] || walkable.regions[id].deadly || !sites[id].is_floor() ||
+          sites[id].place != Place::room)
+        return;
       const auto& targets = walkable.regions[id].samples;
       int sightings = 0;
       for (size_t e = 0; e < eyes.size(); e += eyes.size() / most_eyes + 1) {
@@ -65,8 +67,11 @@ Play find_play(const Level& level, const Walkable& walkable, const std::vector<S
   play.has_outdoors = level.open_sky || (!level.sealed && has_outdoors(level, play.ground, drawn));
 
   const std::vector<bool> so_far = played;
-  for (size_t id = 0; id < sites.size(); ++id) played[id] = play.adjoining[id] || (start.stand && !walkable.regions[id].deadly && sites[id].is_floor() && sites[id].shut == Shut::plain_room &&
-                  walkable.regions[id].area_m2 >= least_room_m2);
+  for (size_t id = 0; id < sites.size(); ++id)
+    played[id] =
+        play.adjoining[id] ||
+        (start.stand && !walkable.regions[id].deadly && sites[id].is_floor() &&
+         sites[id].shut == Shut::plain_room && walkable.regions[id].area_m2 >= least_room_m2);
   if (played != so_far) play.ground = ground_of(level, walkable, played, start, drawn);
   play.played = std::move(played);
   return play;

@@ -152,7 +152,8 @@ std::vector<bool> Survey::reached_regions() const {
   std::vector<bool> regions(moves().first_feature);
   for (size_t id = 0; id < regions.size(); ++id) {
     // Nobody stays to look round in a kill volume.
-    regions[id] = territory().reached[id] && (!walkable().regions[id].deadly || id == start_regions()[0]);
+    regions[id] =
+        territory().reached[id] && (!walkable().regions[id].deadly || id == start_regions()[0]);
   }
   return regions;
 }

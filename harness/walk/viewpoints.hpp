@@ -13,7 +13,9 @@ struct EyeRange {
   [[nodiscard]] static EyeRange of(const Player& player) {
     const double scale = player.height_m / Player().height_m;
     const EyeRange usual;
-    return {std::min(usual.crouching_m * scale, usual.standing_m * player.least_height_m() / Player().height_m), usual.standing_m * scale};
+    return {std::min(usual.crouching_m * scale,
+                     usual.standing_m * player.least_height_m() / Player().height_m),
+            usual.standing_m * scale};
   }
 };
 

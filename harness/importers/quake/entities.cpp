@@ -91,14 +91,14 @@ Roster::Roster(const MapFile& map) : map_(map) {
     by_name_.emplace(entity.text("targetname"), i);
     if (is_teleporter(entity)) destinations_.insert(entity.text("target"));
     removed_.insert(entity.text("killtarget"));
- has_monsters = has_monsters || is_a(entity, {"monster_*"});
+    has_monsters = has_monsters || is_a(entity, {"monster_*"});
     is_deathmatch_ = is_deathmatch_ || is_a(entity, {"info_player_deathmatch"});
   }
   is_deathmatch_ = is_deathmatch_ && !has_monsters;
   by_id_.erase("");
   by_name_.erase("");
   destinations_.erase("");
- removed_.erase("");
+  removed_.erase("");
 }
 
 std::vector<size_t> Roster::holders_of(size_t index) const {
@@ -173,7 +173,10 @@ Box Roster::swept_by(size_t index, const Box& bounds) const {
 
 bool Roster::gives_way(size_t index, Use use) const {
   const Entity& entity = map_.entities[index];
-  return use == Use::mover || (use == Use::fixed && !entity.brushes.empty() && (removed_.contains(entity.text("targetname")) || is_a(entity, {"func_*break*", "func_explosive", "func_togglewall"})));
+  return use == Use::mover ||
+         (use == Use::fixed && !entity.brushes.empty() &&
+          (removed_.contains(entity.text("targetname")) ||
+           is_a(entity, {"func_*break*", "func_explosive", "func_togglewall"})));
 }
 
 std::optional<Feature> Roster::feature_of(size_t index, const Box& bounds) const {
