@@ -24,6 +24,10 @@ Check sign_placement_check();
 Check label_fit_check();
 Check lettering_check();
 Check budget_check();
+Check hollow_check();
+Check overlap_check();
+Check stretch_check();
+Check stray_check();
 
 const std::vector<Check>& catalogue() {
   static const std::vector<Check> checks{
@@ -49,6 +53,10 @@ const std::vector<Check>& catalogue() {
       label_fit_check(),
       lettering_check(),
       budget_check(),
+      hollow_check(),
+      overlap_check(),
+      stretch_check(),
+      stray_check(),
   };
   return checks;
 }

@@ -1,3 +1,4 @@
+#include "harness/testing/outdoors.hpp"
 #include "harness/testing/test.hpp"
 
 namespace snag::fixtures {
@@ -67,6 +68,52 @@ TEST(Floating, APartWithNoRoleIsOnlyDoubtedAndAnOpenTreadIsNot) {
   const Finding finding = only_finding("floating", level);
   EXPECT_EQ(finding.parts[0], "Cube.012");
   EXPECT_EQ(finding.severity, Severity::warning);
+}
+
+TEST(Floating, ACrateInAMergedMeshIsFoundAsItIsAlone) {
+  const auto lifted = [](double y) {
+    Level level = box_room();
+    add_box(level, "Cube", {{0, y, 0}, {0.8, y + 1.2, 0.8}}, Role::structure);
+    return merged(level);
+  };
+  EXPECT_EQ(against("floating", lifted(0)), "");
+  const Finding finding = only_finding("floating", lifted(0.2));
+  EXPECT_NEAR(finding.measured, 0.2, 1e-4);
+  EXPECT_TRUE(finding.fails());
+  EXPECT_TRUE(says(finding.message, "a piece of Mesh floats"));
+}
+
+TEST(Floating, ATreeIsNotHeldUpByTheCrownOfTheNext) {
+  const auto wood = [](double y) {
+    Level level = hillside(0);
+    add_fir(level, "Mesh", {0, 0, 0});
+    add_fir(level, "Mesh.001", {2, y, 0});
+    return level;
+  };
+  EXPECT_EQ(against("floating", wood(0)), "");
+  const Finding finding = only_finding("floating", wood(0.25));
+  EXPECT_EQ(finding.parts[0], "Mesh.001");
+  EXPECT_NEAR(finding.measured, 0.25, 1e-4);
+}
+
+TEST(Floating, AnUnnamedPostThatMissesASlopeIsAnError) {
+  Level level = hillside(0.2);
+  Mesh& post = add_box(level, "Cylinder", {{-0.1, 0.3, 0}, {0.1, 4, 0.2}}, Role::structure).mesh;
+  EXPECT_NEAR(only_finding("floating", level).measured, 0.28, 1e-4);
+  post.transform(placement(up * -0.4));
+  EXPECT_EQ(against("floating", level), "");
+}
+
+TEST(Floating, ManyCopiesThatFloatAlikeAreOneFindingThatHidesNoOther) {
+  Level level = hillside(0);
+  for (int i = 0; i < 9; ++i) {
+    const double y = i == 8 ? 0.5 : 0.1;
+    add_box(level, "crate", {{2 * i - 9, y, 0}, {2 * i - 8, y + 1, 1}});
+  }
+  const auto findings = run_check("floating", level).findings;
+  ASSERT_EQ(findings.size(), 2U);
+  EXPECT_EQ(findings[0].places.size(), 8U);
+  EXPECT_NEAR(findings[1].measured, 0.5, 1e-4);
 }
 
 }  // namespace snag::fixtures

@@ -2,7 +2,6 @@
 
 #include "checks/props.hpp"
 #include "harness/core/text.hpp"
-#include "harness/parts/shapes.hpp"
 
 namespace snag {
 namespace {
@@ -27,7 +26,7 @@ struct Reach {
 /// in a floor, whose tiles have upright edges too.
 class Fit {
  public:
-  explicit Fit(const Prop& prop)
+  explicit Fit(const Thing& prop)
       : prop_(prop), bed_y_(prop.bounds.min.y + std::min(0.12, prop.bounds.size().y / 2)) {}
 
   [[nodiscard]] Reach reach(const Facet& facet, const Vec3& shift, bool crossing_only) const {
@@ -83,14 +82,15 @@ class Fit {
   }
 
  private:
-  const Prop& prop_;
+  const Thing& prop_;
   double bed_y_;
 };
 
 std::vector<Facet> facets_near(const Survey& survey, const Box& box) {
   std::vector<const Face*> faces;
   survey.drawn().for_each_in(box, [&](const Face& face) {
-    if (is_structure(face) && is_steep(face.triangle().normal())) faces.push_back(&face);
+    if (survey.things().is_fixed(face) && is_steep(face.triangle().normal()))
+      faces.push_back(&face);
   });
   std::ranges::sort(faces);
   std::vector<Facet> facets;
@@ -107,45 +107,40 @@ std::vector<Facet> facets_near(const Survey& survey, const Box& box) {
 }
 
 bool is_on_view(const Survey& survey, const Facet& facet, const Vec3& point) {
-  return survey.eye_on(facet.triangle.closest_to(point), facet.normal, is_structure).has_value();
+  return survey.eye_on(facet.triangle.closest_to(point), facet.normal, fixed_faces(survey))
+      .has_value();
 }
 
-bool stands(const Survey& survey, const Prop& prop) {
-  return std::ranges::any_of(feet_of(prop), [&](const Vec3& foot) {
-    const auto support = support_under(survey, prop, foot);
-    return support && foot.y - support->position.y < 0.02;
-  });
-}
-
-Defect defect_of(const Survey& survey, const Prop& prop, const Facet& facet, const Reach& reach,
+Defect defect_of(const Survey& survey, const Thing& prop, const Facet& facet, const Reach& reach,
                  const Vec3& move, bool curved) {
   const Vec3 on_wall = reach.deepest + facet.normal * reach.depth_m;
   const double move_m = glm::length(move);
-  const Vec3 in_file = survey.level().space.direction_to_file(move);
+
   return {
-      .message = fmt::format("{} pokes {} through {}; move it {} inward, along {}", prop.part->name,
+      .message = fmt::format("{} pokes {} through {}; move it {} inward, along {}", prop.name,
                              length_text(reach.depth_m), curved ? "the curved wall" : "the wall",
                              length_text(move_m), direction_text(survey.level().space, move)),
       .position = on_wall,
       .parts = {prop.part, facet.part},
       .measured = reach.depth_m,
       .bounds = prop.bounds,
-      .eye = survey.eye_on(reach.crossing.value_or(on_wall), facet.normal, is_structure),
-      .details = {{"move_x", in_file.x}, {"move_y", in_file.y}, {"move_z", in_file.z}}};
+      .eye = survey.eye_on(reach.crossing.value_or(on_wall), facet.normal, fixed_faces(survey)),
+      .details = move_details(survey, move)};
 }
 
-/// A prop that touches no wall may still be wholly inside one, or behind it.
-std::optional<Defect> buried(const Survey& survey, const Prop& prop) {
+/// A prop that touches no wall may have gone right through one. Inside one, it is for `overlap`.
+std::optional<Defect> gone_through(const Survey& survey, const Thing& prop) {
   const Vec3 centre = prop.bounds.centre();
-  const auto wall = survey.drawn().nearest(centre, 1.5, [](const Face& face) {
-    return is_structure(face) && is_steep(face.triangle().normal());
+  const auto wall = survey.drawn().nearest(centre, 1.5, [&](const Face& face) {
+    return survey.things().is_fixed(face) && is_steep(face.triangle().normal());
   });
   if (!wall || wall->distance_m == 0 || wall->face->two_sided) return std::nullopt;
   const Triangle triangle = wall->face->triangle();
   const Facet facet{wall->face->part, triangle, triangle.normal(), triangle.bounds()};
   if (glm::dot(wall->position - centre, facet.normal) < 0.9 * wall->distance_m ||
-      !is_on_view(survey, facet, wall->position) || survey.eye_on(centre, up, is_structure) ||
-      survey.eye_on(centre, -up, is_structure))
+      !is_on_view(survey, facet, wall->position) ||
+      survey.eye_on(centre, up, fixed_faces(survey)) ||
+      survey.eye_on(centre, -up, fixed_faces(survey)) || is_buried(survey, prop))
     return std::nullopt;
   Reach reach;
   for (const Triangle& own : prop.triangles) {
@@ -158,7 +153,7 @@ std::optional<Defect> buried(const Survey& survey, const Prop& prop) {
   return defect_of(survey, prop, facet, reach, facet.normal * reach.depth_m, false);
 }
 
-std::optional<Defect> poke_of(const Survey& survey, const Prop& prop) {
+std::optional<Defect> poke_of(const Survey& survey, const Thing& prop) {
   constexpr size_t most_ways = 12;
   const Fit fit(prop);
   std::vector<Facet> crossed = facets_near(survey, prop.bounds);
@@ -166,7 +161,7 @@ std::optional<Defect> poke_of(const Survey& survey, const Prop& prop) {
     const auto crossing = fit.reach(facet, Vec3(0), true).crossing;
     return !crossing || !is_on_view(survey, facet, *crossing);
   });
-  if (crossed.empty()) return buried(survey, prop);
+  if (crossed.empty()) return gone_through(survey, prop);
 
   // The shortest way out, among the directions that the crossed facets face.
   std::ranges::stable_sort(crossed, std::greater{},
@@ -222,7 +217,7 @@ std::optional<Defect> poke_of(const Survey& survey, const Prop& prop) {
 }
 
 /// Only for what stands on the floor: a lamp may be let into its ceiling.
-std::optional<Defect> through_ceiling(const Survey& survey, const Prop& prop) {
+std::optional<Defect> through_ceiling(const Survey& survey, const Thing& prop) {
   Vec3 top = prop.bounds.min;
   for (const Triangle& triangle : prop.triangles) {
     for (const Vec3& corner : triangle.corners) top = corner.y > top.y ? corner : top;
@@ -230,13 +225,13 @@ std::optional<Defect> through_ceiling(const Survey& survey, const Prop& prop) {
   const double half_m = prop.bounds.size().y / 2;
   const Vec3 inward = without(prop.bounds.centre() - top, up) * 0.05;
   const auto ceiling =
-      survey.drawn().first_hit({top + inward - up * half_m, up, half_m}, is_structure);
+      survey.drawn().first_hit({top + inward - up * half_m, up, half_m}, fixed_faces(survey));
   if (!ceiling || ceiling->behind || !stands(survey, prop)) return std::nullopt;
-  const auto eye = survey.eye_on(ceiling->position, ceiling->normal, is_structure);
+  const auto eye = survey.eye_on(ceiling->position, ceiling->normal, fixed_faces(survey));
   if (!eye) return std::nullopt;
   const double depth_m = top.y - ceiling->position.y;
   return Defect{.message = fmt::format("{} pokes {} through the ceiling; lower it or shorten it",
-                                       prop.part->name, length_text(depth_m)),
+                                       prop.name, length_text(depth_m)),
                 .position = ceiling->position,
                 .parts = {prop.part, ceiling->face->part},
                 .measured = depth_m,
@@ -244,27 +239,86 @@ std::optional<Defect> through_ceiling(const Survey& survey, const Prop& prop) {
                 .eye = eye};
 }
 
+/// Bushes and boulders are bedded in cliffs and walls on purpose, but not so as to come out
+/// indoors.
+std::optional<Defect> intrusion_of(const Survey& survey, const Thing& prop) {
+  const Fit fit(prop);
+  std::optional<Defect> worst;
+  std::optional<bool> is_outdoors;
+  for (const Facet& facet : facets_near(survey, prop.bounds)) {
+    if (std::abs(facet.normal.y) > 0.02 ||
+        glm::dot(prop.bounds.centre() - facet.triangle[0], facet.normal) > 0)
+      continue;
+    const Facet outer{facet.part,
+                      {{facet.triangle[0], facet.triangle[2], facet.triangle[1]}},
+                      -facet.normal,
+                      facet.bounds};
+    if (!fit.reach(outer, Vec3(0), true).crossing) continue;
+    const Reach reach = fit.reach(outer, Vec3(0), false);
+    if (worst && reach.depth_m <= worst->measured) continue;
+    const Vec3 crossing = reach.crossing.value_or(reach.deepest);
+    const auto eye = survey.eye_on(crossing, facet.normal, fixed_faces(survey));
+    if (!eye || survey.space().at(reach.deepest + facet.normal * 0.02) != Place::room) continue;
+    if (!is_outdoors)
+      is_outdoors = survey.space().at(at_height(on_ground(prop.bounds.centre()),
+                                                prop.bounds.max.y + 0.02)) == Place::outdoors;
+    if (!*is_outdoors) return std::nullopt;
+    const Vec3 move = -facet.normal * reach.depth_m;
+    worst = {.message = fmt::format(
+                 "{0} pokes {1} through the wall, into a room; move it {1} along {2}", prop.name,
+                 length_text(reach.depth_m), direction_text(survey.level().space, move)),
+             .position = reach.deepest - facet.normal * reach.depth_m,
+             .parts = {prop.part, facet.part},
+             .measured = reach.depth_m,
+             .bounds = prop.bounds,
+             .eye = eye,
+             .details = move_details(survey, move)};
+  }
+  return worst;
+}
+
+std::optional<Defect> fault_of(const Survey& survey, const Thing& prop, const Settings& settings) {
+  // What nobody has called furniture may be let this far into its wall to hide the joint.
+  constexpr double joint_m = 0.05;
+  const bool is_natural = prop.make == Thing::Make::natural;
+  // What hangs in a wall, and has no name to say otherwise, is a piece of that wall.
+  if (prop.make == Thing::Make::block || (prop.guessed && !is_natural && !stands(survey, prop)))
+    return std::nullopt;
+  auto defect = is_natural ? intrusion_of(survey, prop) : poke_of(survey, prop);
+  if (!defect && !is_natural && !prop.guessed) defect = through_ceiling(survey, prop);
+  // A house that is placed ten times was modelled with its doorstep let into it.
+  if (!defect || (defect->parts[1] == prop.part && survey.things().has_copies(*prop.part)))
+    return std::nullopt;
+  const bool is_fixing = !is_natural && !stands(survey, prop) &&
+                         defect->measured < 0.6 * glm::length(on_ground(prop.bounds.size()));
+  defect->limit =
+      std::max({settings.number("limit"), is_fixing ? settings.number("mounted_limit") : 0,
+                prop.guessed || is_natural ? joint_m : 0});
+  if (prop.guessed) defect->severity = Severity::warning;
+  return defect->measured > defect->limit + 1e-4 ? defect : std::nullopt;
+}
+
 Outcome run(const Survey& survey, const Settings& settings) {
-  const auto props = props_of(survey, [](const Part& part) {
-    // What is let into a wall, and has no name to say otherwise, is a piece of that wall.
-    // Bushes and boulders are bedded in cliffs on purpose.
-    return is_prop(part) && !is_guessed_prop(part) &&
-           (part.basis == Basis::declared || !Shape(part.mesh).is_natural());
-  });
-  if (props.empty()) return skipped(no_props_reason);
-  require_eyes(survey);
+  const std::vector<Thing>& props = survey.things().all();
   Outcome outcome;
-  for (const Prop& prop : props) outcome.samples += prop.triangles.size();
-  outcome.defects = parallel_gather<Defect>(props.size(), [&](size_t i, std::vector<Defect>& out) {
-    auto defect = poke_of(survey, props[i]);
-    if (!defect) defect = through_ceiling(survey, props[i]);
-    if (!defect) return;
-    const bool is_fixing = !stands(survey, props[i]) &&
-                           defect->measured < 0.6 * glm::length(on_ground(props[i].bounds.size()));
-    defect->limit = is_fixing ? std::max(settings.number("limit"), settings.number("mounted_limit"))
-                              : settings.number("limit");
-    if (defect->measured > defect->limit + 1e-4) out.push_back(*defect);
-  });
+  for (const Thing& prop : props)
+    outcome.samples += prop.make == Thing::Make::block ? 0 : prop.triangles.size();
+  if (outcome.samples == 0) return skipped(no_props_reason);
+  require_eyes(survey);
+  auto faults =
+      parallel_gather<PropFault>(props.size(), [&](size_t i, std::vector<PropFault>& out) {
+        if (const auto defect = fault_of(survey, props[i], settings))
+          out.push_back({&props[i], {*defect, {props[i].asset}, defect->measured}});
+      });
+  const auto is_clear = [&](const Thing& prop) {
+    if (prop.make == Thing::Make::natural) return !intrusion_of(survey, prop);
+    return std::ranges::none_of(facets_near(survey, prop.bounds),
+                                [fit = Fit(prop)](const Facet& facet) {
+                                  return fit.reach(facet, Vec3(0), true).crossing.has_value();
+                                });
+  };
+  outcome.defects =
+      gathered(judged_by_copies(survey.things(), is_clear, std::move(faults)), in_the_placing);
   return outcome;
 }
 
@@ -279,7 +333,12 @@ Check poke_through_check() {
               "see, however thin the wall, and the shortest move that frees it.\n\n"
               "A prop that hangs on a wall, and stands on nothing, may be let into it by "
               "`mounted_limit`, as a torch's bracket is in rough stone. A prop may be bedded in "
-              "its floor, but one that stands may not reach through the ceiling.",
+              "its floor, but one that stands may not reach through the ceiling.\n\n"
+              "A rock or a plant may be bedded in any wall, unless it comes out in a room. A part "
+              "or a piece of a mesh that is a prop only by its shape "
+              "is judged if it stands on the floor, is over 5 cm in, and is not a block of a "
+              "blockout. That is a warning. It is an error if "
+              "most copies of its asset are clear, and none if most are not.",
           .sample_noun = "triangle",
           .settings =
               {{"limit", {0.01}, {0.002, 10}, "Metres that a prop may reach into a wall"},

@@ -1,3 +1,4 @@
+#include "harness/testing/outdoors.hpp"
 #include "harness/testing/test.hpp"
 
 namespace snag::fixtures {
@@ -59,6 +60,47 @@ TEST(PokeThrough, AWardrobeMayNotReachThroughTheCeilingButALampMay) {
   const Finding finding = only_finding("poke-through", level);
   EXPECT_EQ(finding.parts[0], "wardrobe");
   EXPECT_NEAR(finding.measured, 0.4, 1e-4);
+}
+
+TEST(PokeThrough, AnUnnamedDeskIsAWarningMergedOrNotAndABlockOfTheWallsStuffIsNone) {
+  Level level = with_desk(0.25);
+  level.parts.back().name = "Cube";
+  level.parts.back().role = Role::structure;
+  level.parts.back().basis = Basis::guessed;
+  for (const Level& form : {level, merged(level)}) {
+    const Finding finding = only_finding("poke-through", form);
+    EXPECT_EQ(finding.severity, Severity::warning);
+    EXPECT_NEAR(finding.measured, 0.25, 0.002);
+  }
+  std::ranges::fill(level.parts.back().mesh.materials, grey);
+  EXPECT_TRUE(run_check("poke-through", level).findings.empty());
+}
+
+TEST(PokeThrough, OneUnnamedTableOfManyInAWallIsAnErrorButARowOfThemIsMeant) {
+  const auto tables = [](int in_the_wall) {
+    Level level = empty_level();
+    level.parts = room_parts({{-6, 0, -6}, {6, 3, 6}});
+    for (int i = 0; i < 4; ++i)
+      add_table(level, "Mesh", {i < in_the_wall ? 5.6 : 2, 0, 2 * i - 4}).role = Role::structure;
+    return level;
+  };
+  const Finding finding = only_finding("poke-through", tables(1));
+  EXPECT_TRUE(finding.fails());
+  EXPECT_NEAR(finding.measured, 0.3, 0.002);
+  EXPECT_EQ(against("poke-through", tables(4)), "");
+}
+
+TEST(PokeThrough, ARockMayLieInAWallUnlessItComesOutIndoors) {
+  const auto rock_at = [](double x) {
+    Level level = without(box_room(), "wall/east");
+    add_box(level, "wall", {{2, 0, -2}, {2.4, 3, 2}}, Role::structure, grey);
+    add_box(level, "ground", {{2.4, -1, -9}, {12, 0, 9}}, Role::structure, grey);
+    level.start = Vec3(0);
+    add_rock(level, "Mesh", {x, 0.6, 0}, 1, true);
+    return level;
+  };
+  EXPECT_EQ(against("poke-through", rock_at(3.2)), "");
+  EXPECT_NEAR(only_finding("poke-through", rock_at(2.6)).measured, 0.4, 0.01);
 }
 
 }  // namespace snag::fixtures

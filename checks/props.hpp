@@ -1,60 +1,55 @@
 #pragma once
 
-// What the checks on furniture share.
+// What the checks on a level's dressing share.
 
-#include "harness/check/check.hpp"
+#include "checks/copies.hpp"
 #include "harness/core/text.hpp"
-#include "harness/parts/parts.hpp"
+#include "harness/parts/things.hpp"
 
 namespace snag {
 
 inline const std::string no_props_reason = "no part has the role 'prop'";
 
-struct Prop {
-  const Part* part;
-  std::vector<Triangle> triangles;
-  Box bounds;
-};
+/// The faces of walls, floors and ceilings.
+[[nodiscard]] FaceFilter fixed_faces(const Survey& survey);
 
-inline bool is_prop(const Part& part) { return part.role == Role::prop; }
-
-inline std::vector<Prop> props_of(const Survey& survey,
-                                  const std::function<bool(const Part&)>& wanted = is_prop) {
-  std::vector<Prop> props;
-  for (const Part& part : survey.level().parts) {
-    if (!part.drawn() || !wanted(part)) continue;
-    Prop prop{&part};
-    for (size_t i = 0; i < part.mesh.size(); ++i) {
-      const Triangle triangle = part.mesh.triangle(i);
-      if (!triangle.has_area()) continue;
-      prop.triangles.push_back(triangle);
-      prop.bounds.add(triangle.bounds());
-    }
-    if (!prop.triangles.empty()) props.push_back(std::move(prop));
-  }
-  return props;
-}
+/// Every face but those of `prop`, which may be a whole part that is none of the survey's things.
+[[nodiscard]] FaceFilter faces_beside(const Survey& survey, const Thing& prop);
 
 /// The corners that a prop would stand on.
-inline std::vector<Vec3> feet_of(const Prop& prop) {
-  constexpr size_t most = 64;
-  std::vector<Vec3> feet;
-  for (const Triangle& triangle : prop.triangles) {
-    for (const Vec3& corner : triangle.corners) {
-      if (corner.y < prop.bounds.min.y + 0.005 && std::ranges::find(feet, corner) == feet.end() &&
-          feet.size() < most)
-        feet.push_back(corner);
-    }
-  }
-  return feet;
-}
+[[nodiscard]] std::vector<Vec3> feet_of(const Thing& prop);
 
-/// The upward face of another part that is under `foot`, or that it is sunk a little into.
-inline std::optional<Hit> support_under(const Survey& survey, const Prop& prop, const Vec3& foot) {
-  const double sunk_m = std::min(0.15, prop.bounds.size().y / 2);
-  const auto hit = survey.drawn().first_shown(
-      {foot + up * sunk_m, -up}, [&](const Face& face) { return face.part != prop.part; });
-  return hit && !is_steep(hit->normal) ? hit : std::nullopt;
-}
+/// The upward face of something else that is under `foot`, or that it is sunk a little into.
+[[nodiscard]] std::optional<Hit> support_under(const Survey& survey, const Thing& prop,
+                                               const Vec3& foot);
+
+[[nodiscard]] bool stands(const Survey& survey, const Thing& prop);
+
+/// Whether a prop is wholly inside walls or under the ground.
+[[nodiscard]] bool is_buried(const Survey& survey, const Thing& prop);
+
+struct PropFault {
+  const Thing* prop;
+  Copy copy;
+};
+
+/// Of faults in props that are such only by their shape, leaves out those that most copies of the
+/// asset share: it is a buttress or a post. One becomes an error if most copies are `clear`.
+[[nodiscard]] std::vector<Copy> judged_by_copies(const Things& things,
+                                                 const std::function<bool(const Thing&)>& is_clear,
+                                                 std::vector<PropFault> faults);
+
+struct Sighting {
+  Vec3 point;
+  Vec3 eye;
+  uint32_t triangle;
+  double area_m2 = 0;  ///< Of the piece, that any eye sees.
+};
+
+/// The point of a piece that an eye sees best, if any does.
+[[nodiscard]] std::optional<Sighting> sighting_of(const Survey& survey, const Piece& piece);
+
+/// `move` as a defect's details, in the file's axes.
+[[nodiscard]] std::map<std::string, double> move_details(const Survey& survey, const Vec3& move);
 
 }  // namespace snag

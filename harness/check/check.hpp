@@ -35,6 +35,7 @@ struct Defect {
   std::optional<Extent> extent;  ///< Set for a hole: the size of what is open.
   std::vector<Vec3> route;       ///< Of the feet from a start, where movement is the fault.
   std::string cause;             ///< Defects that name the same are one, wherever they are.
+  std::vector<Vec3> places;      ///< Of each copy, where it stands for copies of one faulty asset.
 };
 
 inline constexpr const char* edge_of_the_world = "edge of the world";

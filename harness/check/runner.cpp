@@ -114,6 +114,7 @@ Finding finding_of(const Level& level, const Defect& defect) {
   }
   for (const Vec3& point : defect.route) finding.route.push_back(file_point(level, point));
   for (const auto& [key, value] : defect.details) finding.details[key] = tidy(value);
+  for (const Vec3& place : defect.places) finding.places.push_back(file_point(level, place));
   return finding;
 }
 

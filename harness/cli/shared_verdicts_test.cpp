@@ -117,4 +117,27 @@ TEST_F(SharedCases, ADomeIsVoidAndStartsAreOnTheirFloors) {
   EXPECT_FALSE(tower.start.value_or(StartResult{.chosen = true}).chosen);
 }
 
+TEST_F(SharedCases, EachDressedLevelHasItsOneFaultAndItsLookAlikeNone) {
+  const std::vector<std::tuple<std::string, std::string, double>> cases{
+      {"floating-tree", "floating", 0.3},
+      {"props-overlap", "overlap", 0.3},
+      {"stretched-texture", "stretch", 16},
+      {"water-edge", "hollow", 0.45}};
+  for (const auto& [name, id, measured] : cases) {
+    const Finding finding = only("props/" + name + ".glb", id);
+    EXPECT_TRUE(finding.fails()) << name;
+    EXPECT_NEAR(finding.measured, measured, measured / 10) << name;
+    EXPECT_EQ(findings("props/" + name + "-sound.glb", id).size(), 0U) << name;
+  }
+  EXPECT_NEAR(only("props/stretched-texture.glb", "stretch").position[0], 8, 0.2);
+  EXPECT_NEAR(only("props/water-edge.glb", "hollow").position[0], 9, 0.01);
+}
+
+TEST_F(SharedCases, TheYardsUnnamedPropsAreAllFound) {
+  const std::string all = complaints(checked("props/yard-props.glb"));
+  for (const char* words : {"Cube.057 floats", "Cube.058 floats", "Cube.059 pokes",
+                            "Cube.060 is sunk 0.60 m", "Cube.061 is 287"})
+    EXPECT_TRUE(says(all, words));
+}
+
 }  // namespace snag::fixtures

@@ -175,7 +175,7 @@ std::vector<Laying> read_materials(const File& file, Level& level) {
   layings.reserve(file.model.materials.size() + 1);
   for (const tinygltf::Material& from : file.model.materials) layings.push_back(reader.add(from));
   reader.count_unused_images();
-  level.materials.push_back({.name = "default"});
+  level.materials.push_back({.name = "default", .unassigned = true});
   layings.emplace_back();
   return layings;
 }

@@ -113,7 +113,7 @@ void Materials::read_library(const std::string& name) {
 MaterialId Materials::named(const std::string& name) {
   if (const auto found = ids_.find(name); found != ids_.end()) return found->second;
   if (name.empty()) {
-    const MaterialId plain = add({.name = "default"});
+    const MaterialId plain = add({.name = "default", .unassigned = true});
     return ids_[name] = plain;
   }
   if (lost_library_.empty() && !std::exchange(warned_of_a_name_, true))

@@ -78,6 +78,8 @@ struct Material {
   std::optional<PaintedBand> band;
   std::optional<SurfaceShader> shader;
   std::string lost_texture;  ///< If not empty, a file that its picture needs but that was not read.
+  bool unassigned = false;   ///< It stands in for a material that the file does not give.
+  bool triplanar = false;    ///< Its engine lays its texture by position, whatever the mesh says.
 };
 
 }  // namespace snag

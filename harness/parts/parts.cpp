@@ -1,92 +1,15 @@
 #include "harness/parts/parts.hpp"
 
-#include "harness/core/groups.hpp"
-#include "harness/parts/shapes.hpp"
-#include "harness/space/space.hpp"
+#include "harness/core/text.hpp"
+#include "harness/parts/guess.hpp"
 
 namespace snag {
 namespace {
-
-constexpr double hand_m = 0.12;
 
 bool is_unknown(const Part& part) {
   return part.role == Role::structure && part.basis == Basis::guessed && part.kind.empty() &&
          part.mesh.size() > 0;
 }
-
-/// How far a mesh reaches along `way`, from `point`.
-double reach_m(const Mesh& mesh, const Vec3& point, const Vec3& way) {
-  double most_m = 0;
-  for (const glm::vec3& position : mesh.positions)
-    most_m = std::max(most_m, glm::dot(Vec3(position) - point, way));
-  return most_m;
-}
-
-/// One part among all that is drawn.
-class Situation {
- public:
-  Situation(const RayScene& drawn, const Part& part, const Shape& shape)
-      : drawn_(drawn),
-        part_(part),
-        shape_(shape),
-        is_other_([&part](const Face& face) { return face.part != &part; }) {}
-
-  /// It stands or hangs in the air over a floor, and the level would be whole without it.
-  [[nodiscard]] bool stands_free(const FaceFilter& is_fixed) const {
-    const Box& box = shape_.bounds;
-    const Vec3 top = glm::mix(box.centre(), at_height(on_ground(box.centre()), box.max.y), 0.8);
-    const auto floor = drawn_.first_shown({top, -up}, [&](const Face& face) {
-      return is_other_(face) && (face.two_sided || !is_steep(face.triangle().normal()));
-    });
-    if (!floor || Space(drawn_).burial(top, is_fixed) == Space::Burial::by_one_sided) return false;
-    // Whatever is larger than furniture and off the ground may be a roof.
-    if (!shape_.is_furniture_sized()) return reaches_the_ground();
-    return !fills_a_gap();
-  }
-
-  /// The parts whose faces carry on from its own, in their plane: tiles, steps, a wall's blocks.
-  [[nodiscard]] std::vector<const Part*> flush_with() const {
-    std::vector<const Part*> parts;
-    for (const size_t index : shape_.widest) {
-      const Triangle triangle = part_.mesh.triangle(index);
-      const Vec3 normal = triangle.normal();
-      for (int i = 0; i < 6; ++i) {
-        const Vec3 way = glm::normalize(triangle[i + 1] - triangle[i]) * (i < 3 ? 1.0 : -1.0);
-        const Vec3 past =
-            triangle.centre() + way * (reach_m(part_.mesh, triangle.centre(), way) + hand_m);
-        const auto hit =
-            drawn_.first_shown({past + normal * (hand_m / 4), -normal, hand_m / 2}, is_other_);
-        if (hit && glm::dot(hit->face->triangle().normal(), normal) > 0.99)
-          parts.push_back(hit->face->part);
-      }
-    }
-    return parts;
-  }
-
- private:
-  [[nodiscard]] bool reaches_the_ground() const {
-    constexpr double slip_m = 1;  // It may have been set that much too high.
-    const Box& box = shape_.bounds;
-    const Ray down{box.centre(), -up, box.size().y / 2 + slip_m};
-    return drawn_.first_shown(down, is_other_).has_value();
-  }
-
-  /// As a pane or a panel does: it is held between two sides, and something is close over it.
-  [[nodiscard]] bool fills_a_gap() const {
-    const Vec3 middle = shape_.bounds.centre();
-    const auto touches = [&](const Vec3& way) {
-      const Ray ray{middle, way, reach_m(part_.mesh, middle, way) + hand_m};
-      return drawn_.first_hit(ray, is_other_).has_value();
-    };
-    const Vec3 along = perpendicular(part_.mesh.triangle(shape_.widest[0]).normal());
-    return touches(along) && touches(-along) && touches(up);
-  }
-
-  const RayScene& drawn_;
-  const Part& part_;
-  const Shape& shape_;
-  FaceFilter is_other_;
-};
 
 /// A shell round everything else, so far from it all that nobody could take it for a building.
 bool is_dome(const Level& level, const std::vector<Box>& bounds, size_t index) {
@@ -111,48 +34,27 @@ bool is_dome(const Level& level, const std::vector<Box>& bounds, size_t index) {
   return true;
 }
 
-void guess_props(Level& level, const RayScene& drawn, const std::vector<Box>& bounds) {
-  struct Guess {
-    size_t index;
+/// A flat mesh with nothing but water for a material.
+bool is_water(const Level& level, const Part& part, const Box& bounds) {
+  const auto& materials = part.mesh.materials;
+  if (bounds.size().y >= 0.1 * std::max(bounds.size().x, bounds.size().z) ||
+      std::ranges::count(materials, materials[0]) != std::ssize(materials))
+    return false;
+  const Material& material = level.materials[materials[0]];
+  const auto words = words_of(material.name);
+  return (material.alpha == Alpha::blended || material.shader) &&
+         (std::ranges::count(words, "water") > 0 || std::ranges::count(words, "ocean") > 0);
+}
 
-    std::vector<const Part*> flush;
-  };
-  std::vector<std::optional<Shape>> shapes(level.parts.size());
-  parallel_for(shapes.size(), [&](size_t i) {
-    if (!is_unknown(level.parts[i])) return;
-    Shape shape(level.parts[i].mesh);
-    if (!shape.widest.empty() && !shape.is_sheet_or_slab() &&
-        (shape.is_furniture_sized() || shape.is_natural()))
-      shapes[i] = std::move(shape);
+void mark_props(Level& level, const RayScene& drawn) {
+  std::vector<const Mesh*> meshes;
+  meshes.reserve(level.parts.size());
+  for (const Part& part : level.parts) meshes.push_back(is_unknown(part) ? &part.mesh : nullptr);
+  const std::vector<bool> are_props = guess_props(drawn, meshes, [&](const Face& face) {
+    return std::optional<size_t>(face.part - level.parts.data());
   });
-  // Tufts and bushes grow through each other, and none of them buries the rest.
-  const FaceFilter is_fixed = [&](const Face& face) {
-    return is_structure(face) && !shapes[face.part - level.parts.data()];
-  };
-  const auto guesses = parallel_gather<Guess>(shapes.size(), [&](size_t i, auto& out) {
-    const std::optional<Shape>& shape = shapes[i];
-    if (!shape) return;
-    const Situation situation(drawn, level.parts[i], *shape);
-    if (!situation.stands_free(is_fixed)) return;
-    out.push_back({i});
-    if (!shape->is_natural()) out.back().flush = situation.flush_with();
-  });
-  // Things that are flush make one: a stack of crates, or else a wall or a floor of blocks.
-  Groups flush(level.parts.size());
-  std::vector<bool> is_loose(level.parts.size());
-  for (const Guess& guess : guesses) {
-    is_loose[guess.index] = true;
-    for (const Part* other : guess.flush) {
-      if (other->role == Role::structure) flush.join(guess.index, other - level.parts.data());
-    }
-  }
-  for (const Group& group : flush.all()) {
-    Box all;
-    for (const size_t i : group) all.add(bounds[i]);
-    if (std::ranges::all_of(group, [&](size_t i) { return is_loose[i]; }) &&
-        (group.size() == 1 || is_furniture_sized(all))) {
-      for (const size_t i : group) level.parts[i].role = Role::prop;
-    }
+  for (size_t i = 0; i < meshes.size(); ++i) {
+    if (are_props[i]) level.parts[i].role = Role::prop;
   }
 }
 
@@ -190,6 +92,8 @@ void classify_parts(Level& level) {
   parallel_for(bounds.size(), [&](size_t i) { bounds[i] = level.parts[i].mesh.bounds(); });
   for (size_t i = 0; i < bounds.size(); ++i) {
     if (is_unknown(level.parts[i]) && is_dome(level, bounds, i)) level.parts[i].role = Role::sky;
+    if (is_unknown(level.parts[i]) && is_water(level, level.parts[i], bounds[i]))
+      level.parts[i].role = Role::water;
   }
   const auto is_unowned = [](const Part& part) {
     return part.role == Role::collision && !part.owner && part.mesh.size() > 0;
@@ -199,7 +103,7 @@ void classify_parts(Level& level) {
     return;
 
   const RayScene drawn(level, [](const Face& face) { return face.part->drawn(); });
-  guess_props(level, drawn, bounds);
+  mark_props(level, drawn);
   parallel_for(level.parts.size(), [&](size_t i) {
     Part& part = level.parts[i];
     if (!is_unowned(part)) return;

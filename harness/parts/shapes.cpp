@@ -2,6 +2,9 @@
 
 #include <numeric>
 
+#include "harness/core/text.hpp"
+#include "harness/parts/parts.hpp"
+
 namespace snag {
 namespace {
 
@@ -34,6 +37,8 @@ Shape::Shape(const Mesh& mesh) : bounds(mesh.bounds()) {
     const Vec3 normal = mesh.triangle(i).normal();
     const double share = areas[i] / area_m2;
     sloping_share += std::abs(normal.y) > 0.05 && std::abs(normal.y) < 0.995 ? share : 0;
+    const bool is_high = mesh.triangle(i).centre().y > bounds.max.y - bounds.size().y / 5;
+    lid_share += normal.y > 0.9999 && is_high ? share : 0;
     for (auto& [way, sum] : ways) {
       sum += std::abs(glm::dot(way, normal)) > 0.995 ? share : 0;
       one_way_share = std::max(one_way_share, sum);
@@ -44,6 +49,30 @@ Shape::Shape(const Mesh& mesh) : bounds(mesh.bounds()) {
 bool is_furniture_sized(const Box& bounds) {
   return bounds.size().y <= tallest_furniture_m &&
          std::max(bounds.size().x, bounds.size().z) <= widest_furniture_m;
+}
+
+bool is_plain(const Mesh& mesh) {
+  constexpr size_t triangles_in_a_bevelled_box = 44;
+  if (mesh.size() <= triangles_in_a_bevelled_box) return true;
+  // A cylinder or a ball is convex, however finely it is cut.
+  constexpr size_t most_tried = 24;
+  const double slack_m = glm::length(mesh.bounds().size()) / 200;
+  for (size_t i = 0; i < mesh.size(); i += mesh.size() / most_tried + 1) {
+    const Triangle triangle = mesh.triangle(i);
+    if (!triangle.has_area()) continue;
+    const Vec3 normal = triangle.normal();
+    for (const Vec3 position : mesh.positions) {
+      if (glm::dot(position - triangle[0], normal) > slack_m) return false;
+    }
+  }
+  return true;
+}
+
+AssetKey asset_key(const Mesh& mesh, const std::string& name) {
+  // Boxes are all alike, so only their names can tell a crate from a platform.
+  return {mesh.size(),
+          {mesh.materials.begin(), mesh.materials.end()},
+          mesh.size() > triangles_in_a_box ? "" : words_of(name + " x").front()};
 }
 
 bool Shape::is_furniture_sized() const {

@@ -21,6 +21,14 @@ void put_stand_in(Damage::StandIn shape, const Vec3& size_m, Mesh& mesh) {
     mesh.grain = mesh.positions;
     return;
   }
+  if (shape == Damage::StandIn::backless) {
+    mesh = mesh.subset([&](size_t i) { return mesh.triangle(i).normal().z > -0.7; });
+    return;
+  }
+  if (shape == Damage::StandIn::smeared) {
+    for (glm::vec2& uv : mesh.uvs) uv.y /= 10;
+    return;
+  }
   const Mat4 level_from_own = placement(mesh.bounds().centre(), yaw_of(mesh));
   mesh.transform(glm::inverse(level_from_own));
   const MaterialId material = mesh.materials.at(0);

@@ -45,8 +45,10 @@ struct PropSpec {
 struct Damage {
   enum class Action { remove, flip, move, copy, swap };
   /// What `swap` can put in a part's place: a box or a flat card of `size_m`, or the same mesh with
-  /// its picture projected flat, or with its grain from a trunk that all such parts share.
-  enum class StandIn { box, card, projected, one_trunk };
+  /// its picture projected flat, or with its grain from a trunk that all such parts share, or with
+  /// no faces that look north,
+  /// or with its picture drawn out tenfold.
+  enum class StandIn { box, card, projected, one_trunk, backless, smeared };
 
   Source source;
   Action action = Action::remove;

@@ -133,8 +133,8 @@ Damage read_damage(const Toml& table) {
   if (const auto role = table.find("role"))
     damage.role = static_cast<Role>(role->choice(role_names));
   if (const auto shape = table.find("shape"))
-    damage.shape =
-        static_cast<Damage::StandIn>(shape->choice({"box", "card", "projected", "one-trunk"}));
+    damage.shape = static_cast<Damage::StandIn>(
+        shape->choice({"box", "card", "projected", "one-trunk", "backless", "smeared"}));
   if (damage.shape && *damage.shape <= Damage::StandIn::card)
     damage.size_m = table.require("size").vec3({0, 100});
   return damage;

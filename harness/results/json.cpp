@@ -38,6 +38,7 @@ void fields(Finding& v, F& f) {
   f.given("eye", v.eye);
   f.given("route", v.route);
   f.given("details", v.details);
+  f.given("places", v.places);
   f.given("also_seen_by", v.also_seen_by);
   f.given("waiver", v.waiver);
   f.given("introduced", v.introduced);

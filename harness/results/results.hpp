@@ -49,8 +49,9 @@ struct Finding {
   bool introduced = false;  ///< It was not in the earlier run that this is held against.
   std::string picture;      ///< Paths of pictures are relative to the output folder.
   std::optional<Pin> pin;
-  bool of_a_skip = false;    ///< The fault is that its check measured nothing.
-  std::vector<Point> route;  ///< From a start, where movement is the fault.
+  bool of_a_skip = false;     ///< The fault is that its check measured nothing.
+  std::vector<Point> route;   ///< From a start, where movement is the fault.
+  std::vector<Point> places;  ///< Of each copy, where it stands for copies of one faulty asset.
 
   [[nodiscard]] bool fails() const { return severity == Severity::error && state == State::fresh; }
 };

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "harness/core/text.hpp"
+#include "harness/parts/things.hpp"
 
 namespace snag {
 namespace {
@@ -50,6 +51,10 @@ uint64_t corner_hash(const Triangle& triangle) {
 const RayScene& Survey::drawn() const {
   return drawn_.get(
       [&] { return RayScene(level_, [](const Face& face) { return face.part->drawn(); }); });
+}
+
+const Things& Survey::things() const {
+  return *things_.get([&] { return std::make_shared<const Things>(level_, drawn()); });
 }
 
 const RayScene& Survey::sight() const {

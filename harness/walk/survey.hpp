@@ -6,6 +6,8 @@
 
 namespace snag {
 
+class Things;
+
 /// A level with everything that is worked out from it, each on first use and then shared by all the
 /// checks and the renderer. It refers to the level.
 class Survey {
@@ -24,6 +26,8 @@ class Survey {
   /// Whether a face of a collision part has the same corners as this drawn one.
   [[nodiscard]] bool is_twinned(const Face& drawn_face) const;
   [[nodiscard]] Space space() const { return Space(drawn()); }
+  /// The props, those in merged meshes included: see harness/parts/things.hpp.
+  [[nodiscard]] const Things& things() const;
   [[nodiscard]] const Walkable& walkable() const;
   /// What each region of the walkable floor lies in.
   [[nodiscard]] const std::vector<Site>& sites() const;
@@ -67,6 +71,7 @@ class Survey {
   Lazy<std::optional<RayScene>> sight_;
   Lazy<RayScene> collision_;
   Lazy<RayScene> bare_rock_;
+  Lazy<std::shared_ptr<const Things>> things_;
   Lazy<std::vector<uint64_t>> collision_hashes_;
   Lazy<Walkable> walkable_;
   Lazy<std::vector<Site>> sites_;

@@ -199,7 +199,7 @@ const std::string& Assets::class_of_shape(size_t number) const {
 MaterialId Assets::plain() {
   if (!plain_) {
     plain_ = level_.materials.size();
-    level_.materials.push_back({.name = "default"});
+    level_.materials.push_back({.name = "default", .unassigned = true});
   }
   return *plain_;
 }
@@ -215,7 +215,9 @@ MaterialId Assets::material(size_t number) {
                     .roughness = from["roughness"].number(Material().roughness),
                     .self_light = from["shading_mode"].number(1) == 0 ? 1.0 : 0.0,
                     .double_sided = from["cull_mode"].number() == cull_disabled ||
-                                    from["billboard_mode"].is_true()};
+                                    from["billboard_mode"].is_true(),
+                    .unassigned = from["unassigned"].is_true(),
+                    .triplanar = from["uv1_triplanar"].is_true()};
   if (const double mode = from["transparency"].number(); mode != transparency_none) {
     material.alpha = mode == transparency_scissor ? Alpha::masked : Alpha::blended;
     material.opacity = colour.numbers.at(3);

@@ -181,7 +181,7 @@ func _material(material: Material, fade: float) -> int:
 	var key: Array = [material, fade]
 	if key in _numbers:
 		return _numbers[key]
-	var entry: Dictionary = {"name": "default", "fade": fade}
+	var entry: Dictionary = {"name": "default", "fade": fade, "unassigned": material == null}
 	if material != null:
 		entry["name"] = _name_of(material)
 		entry["next_pass"] = material.next_pass != null
