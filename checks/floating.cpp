@@ -262,7 +262,7 @@ Check floating_check() {
           "same goes for separate pieces of a merged mesh.",
       .sample_noun = "prop",
       .settings = {{"limit", {0.01}, {0.001, 10}, "Metres; a smaller gap counts as touching"}},
-      .yields_to = {"sky", "poke-through", "stray"},
+      .yields_to = {"sky", "poke-through", "stray", "hollow"},
       .run = run};
 }
 

@@ -38,7 +38,9 @@ class Shell {
     if (glm::length(facing) > 0.02 * piece.area_m2) out_ = -glm::normalize(facing);
   }
 
-  [[nodiscard]] std::optional<Copy> fault() const {
+  [[nodiscard]] const Thing* thing() const { return thing_; }
+
+[[nodiscard]] std::optional<Copy> fault() const {
     // Half a ball has 0.13, a wardrobe with no back 0.09, and a waved sheet next to none.
     constexpr double least_fullness = 0.03;
     if (std::abs(volume_m3_) < least_fullness * std::pow(piece_.area_m2, 1.5) ||
@@ -128,7 +130,8 @@ class Shell {
   [[nodiscard]] std::optional<Vec3> eye_through(const Vec3& target,
                                                 const std::optional<Vec3>& rim) const {
     std::optional<Vec3> found;
-    for_each_eye(survey_.ground(), target, rim ? out_ : up, {}, {16, 1.8}, [&](const Vec3& eye) {
+    // A back may be left off where nobody goes, but nothing is inside out on purpose.
+    for_each_eye(rim ? survey_.ground() : survey_.any_ground(), target, rim ? out_ : up, {}, {24, 1.4}, [&](const Vec3& eye) {
       const bool is_outside =
           rim && out_ != Vec3(0)
               ? glm::dot(eye - *rim, out_) > 0
@@ -174,7 +177,7 @@ class Shell {
     defect.zoom = {glm::normalize(target - eye), defect.measured};
     const size_t asset =
         thing_ != nullptr ? thing_->asset : survey_.things().asset_of(*piece_.part);
-    return {std::move(defect), {asset, kind, piece_.triangles.size()}};
+    return {std::move(defect), {asset, kind, thing_ != nullptr ? 0 : piece_.triangles.size()}};
   }
 
   [[nodiscard]] const std::string& name() const {
@@ -262,11 +265,22 @@ Outcome run(const Survey& survey, const Settings& settings) {
   require_ground(survey);
   const double limit_m = settings.number("limit");
   const auto& pieces = survey.things().pieces();
-  auto faults = parallel_gather<Copy>(pieces.size(), [&](size_t i, std::vector<Copy>& out) {
+  const auto found = parallel_gather<PropFault>(pieces.size(), [&](size_t i, std::vector<PropFault>& out) {
     const Role role = pieces[i].part->role;
     if (role != Role::structure && role != Role::prop) return;
-    if (auto fault = Shell(survey, pieces[i], limit_m).fault()) out.push_back(std::move(*fault));
+    const Shell shell(survey, pieces[i], limit_m);
+    if (auto fault = shell.fault()) out.push_back({shell.thing(), std::move(*fault)});
   });
+  // The largest piece of a prop speaks for it.
+  std::vector<Copy> faults;
+  std::map<const Thing*, size_t> places;
+  for (const auto& [prop, fault] : found) {
+    const size_t place = prop == nullptr ? faults.size() : places.try_emplace(prop, faults.size()).first->second;
+    if (place == faults.size())
+      faults.push_back(fault);
+    else if (glm::length(fault.defect.bounds.size()) > glm::length(faults[place].defect.bounds.size()))
+      faults[place] = fault;
+  }
   for (const Part& part : survey.level().parts) {
     for (Defect& edge : bare_water_edges(survey, part, limit_m))
       faults.push_back({std::move(edge), {survey.things().asset_of(part), water, faults.size()}});

@@ -27,6 +27,11 @@ std::map<size_t, Model> furniture_of(const Things& things) {
   return models;
 }
 
+/// A lift or a jump pad may lead to any place out of doors.
+bool is_in_the_open(const Survey& survey, const Vec3& point) {
+  return !survey.is_sealed() && survey.space().at(point) == Place::outdoors;
+}
+
 const Thing& lowest_of(const Model& model) {
   return *std::ranges::min(model.things, {},
                            [](const Thing* thing) { return thing->bounds.min.y; });
@@ -103,7 +108,7 @@ std::optional<PropFault> sunk(const Survey& survey, const Model& model, double l
   if (depth_m <= std::max(limit_m, least_share * height_m)) return std::nullopt;
   const Vec3 middle = at_height(on_ground(model.bounds.centre()), floor->position.y);
   const auto eye = survey.eye_on(floor->position, floor->normal, is_fixed);
-  if (!eye) return std::nullopt;
+  if (!eye && !is_in_the_open(survey, at_height(on_ground(middle), model.bounds.max.y + 0.01))) return std::nullopt;
   return fault_of(survey, model, in_the_floor, up * depth_m,
                   {.message = fmt::format("{} is sunk {} in {}, {:.0f}% of its height",
                                           model.things[0]->name, length_text(depth_m),
@@ -152,7 +157,7 @@ std::optional<PropFault> in_each_other(const Survey& survey, const Model& a, con
   const Vec3 side = perpendicular(glm::normalize(parting->move));
   for (const Vec3& way : {side, -side, up, -up})
     eye = eye ? eye : survey.eye_on(parting->inside, way, is_fixed);
-  if (!eye) return std::nullopt;
+  if (!eye && !is_in_the_open(survey, at_height(on_ground(parting->inside), std::max(a.bounds.max.y, b.bounds.max.y) + 0.01))) return std::nullopt;
   PropFault fault =
       fault_of(survey, mover, other.asset, parting->move,
                {.message = fmt::format("{} stands {} into {}", mover.things[0]->name,

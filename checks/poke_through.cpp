@@ -140,7 +140,7 @@ std::optional<Defect> gone_through(const Survey& survey, const Thing& prop) {
   if (glm::dot(wall->position - centre, facet.normal) < 0.9 * wall->distance_m ||
       !is_on_view(survey, facet, wall->position) ||
       survey.eye_on(centre, up, fixed_faces(survey)) ||
-      survey.eye_on(centre, -up, fixed_faces(survey)) || is_buried(survey, prop))
+      survey.eye_on(centre, -up, fixed_faces(survey)) || survey.eye_on(at_height(on_ground(centre), prop.bounds.max.y), up, fixed_faces(survey)) || is_buried(survey, prop))
     return std::nullopt;
   Reach reach;
   for (const Triangle& own : prop.triangles) {

@@ -57,20 +57,26 @@ Detail detail_of(const Level& level, const Mesh& mesh, size_t triangle, double s
   const Material& material = level.materials[mesh.materials[triangle]];
   const Triangle corners = mesh.triangle(triangle);
   const Vec3 way = laying_of(level, mesh, triangle).value().dense_way;
-  // The line stays on the triangle, and so within its own swatch of an atlas.
+  // Each line stays on the triangle, and so within its own swatch of an atlas.
   const Vec3 change = corners.weights(corners.centre() + way) - 1.0 / 3;
-  double ahead_m = infinity;
-  double behind_m = infinity;
-  for (int i = 0; i < 3; ++i) {
-    double& reach_m = change[i] < 0 ? ahead_m : behind_m;
-    reach_m = std::min(reach_m, 1 / (3 * std::abs(change[i]) + 1e-12));
+  Detail detail;
+  for (int line = 0; line < 3; ++line) {
+    const Vec3 start = glm::mix(corners.centre(), corners[line], 0.25);
+    const Vec3 weights = corners.weights(start);
+    double ahead_m = infinity;
+    double behind_m = infinity;
+    for (int i = 0; i < 3; ++i) {
+      double& reach_m = change[i] < 0 ? ahead_m : behind_m;
+      reach_m = std::min(reach_m, weights[i] / (std::abs(change[i]) + 1e-12));
+    }
+    const Vec2 from = mesh.uv_at(triangle, start - way * behind_m) * size_of(material);
+    const Vec2 to = mesh.uv_at(triangle, start + way * ahead_m) * size_of(material);
+    const Vec2 middle = (from + to) / 2.0;
+    const Vec2 half = (to - from) * (scale / 2);
+    detail.along = std::max(detail.along, turns_between(material, middle - half, middle + half));
+    detail.across = std::max(detail.across, turns_between(material, middle - facing_of(half), middle + facing_of(half)));
   }
-  const Vec2 from = mesh.uv_at(triangle, corners.centre() - way * behind_m) * size_of(material);
-  const Vec2 to = mesh.uv_at(triangle, corners.centre() + way * ahead_m) * size_of(material);
-  const Vec2 middle = (from + to) / 2.0;
-  const Vec2 half = (to - from) * (scale / 2);
-  return {turns_between(material, middle - half, middle + half),
-          turns_between(material, middle - facing_of(half), middle + facing_of(half))};
+  return detail;
 }
 
 }  // namespace snag

@@ -79,10 +79,11 @@ void fold_shared_defects(Run& run, std::vector<Run>& runs) {
   for (Run& other : runs) {
     if (std::ranges::count(run.check->yields_to, other.check->id) == 0) continue;
     fold_shared_defects(other, runs);
-    if (!other.settled) continue;  // It yields to this one in turn.
+    
     for (size_t i = run.defects.size(); i-- > 0;) {
       const auto same = std::ranges::find_if(other.defects, [&](const Defect& defect) {
-        return is_same_defect(run.defects[i], defect);
+        // If it yields to this one in turn, only its errors are sure to stand.
+        return (other.settled || defect.severity == Severity::error) && is_same_defect(run.defects[i], defect);
       });
       if (same == other.defects.end()) continue;
       auto& seen_by = other.also_seen_by[same - other.defects.begin()];

@@ -183,6 +183,10 @@ void number_models(const Level& level, const std::vector<Piece>& pieces,
   for (size_t i = 0; i < things.size(); ++i) {
     const std::string path = model_path(*things[i].part, nodes);
     things[i].model = path.empty() ? i : firsts.try_emplace(path, i).first->second;
+    // Two crates under one node are still two, where four legs are one table.
+    if (!path.empty() && !things[i].plain && things[things[i].model].asset == things[i].asset &&
+        2 * glm::length(things[i].bounds.size()) > glm::length(nodes.at(path).size()))
+      things[i].model = i;
   }
 }
 

@@ -72,6 +72,16 @@ std::vector<Report> reports_of(const SceneResult& scene, double metres_per_unit)
   return reports;
 }
 
+std::vector<Report> at_each_place(const std::vector<Report>& reports, double metres_per_unit) {
+  std::vector<Report> all;
+  for (const Report& report : reports) {
+    if (report.finding.places.empty()) all.push_back(report);
+    for (const auto& [x, y, z] : report.finding.places)
+      all.push_back({report.check, Vec3(x, y, z) * metres_per_unit, report.finding});
+  }
+  return all;
+}
+
 Marking mark(const std::vector<Fault>& faults, const std::vector<Report>& before,
              std::vector<Report> after) {
   drop_old(before, after);

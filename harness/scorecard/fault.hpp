@@ -47,6 +47,10 @@ struct Report {
 
 [[nodiscard]] std::vector<Report> reports_of(const SceneResult& scene, double metres_per_unit);
 
+/// With a report for each place of a finding that stands for several.
+[[nodiscard]] std::vector<Report> at_each_place(const std::vector<Report>& reports,
+                                                double metres_per_unit);
+
 /// From the best to the worst.
 enum class Catch { found, wrong_size, only_warned, missed };
 

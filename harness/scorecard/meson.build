@@ -5,6 +5,7 @@ scorecard = declare_dependency(
     'scorecard',
     files(
       'card.cpp',
+      'dresser.cpp',
       'fault.cpp',
       'floor.cpp',
       'oracle.cpp',
@@ -14,6 +15,8 @@ scorecard = declare_dependency(
       'planter.cpp',
       'roster.cpp',
       'score.cpp',
+      'sites.cpp',
+      'smears.cpp',
       'tracer.cpp',
     ),
     dependencies: [importers, results, embree, json],

@@ -52,7 +52,15 @@ std::string patched_obj(const std::string& text, std::vector<Edit> edits,
     }
     out += line + "\n";
   }
-  if (!edits.empty()) throw InputError("it has no such triangle in " + edits[0].node);
+  for (const Edit& edit : edits) {
+    if (edit.added.empty()) throw InputError("it has no such triangle in " + edit.node);
+    out += fmt::format("o {}\nusemtl dressing\n", edit.node);
+    for (const Triangle& triangle : edit.added) {
+      for (const Vec3& corner : triangle.corners)
+        out += fmt::format("v {} {} {}\n", corner.x, corner.y, corner.z);
+      out += "f -3 -2 -1\n";
+    }
+  }
   return out;
 }
 

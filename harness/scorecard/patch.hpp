@@ -26,7 +26,10 @@ struct Edit {
   std::string node;              ///< A path, as in Source::node.
   std::optional<Triangle> face;  ///< A triangle of that node; with none, the node is lifted.
   std::optional<std::array<Corner, 3>> replacement;  ///< With none, the face is removed.
-  double lift = 0;  ///< The node's children, and so its collider, go with it.
+  double lift = 0;              ///< The node's children, and so its collider, go with it.
+  Vec2 uv_scale{1};             ///< Of a replacement's texture coordinates, about their middle.
+  std::vector<Triangle> added;  ///< If any, `node` is the name of a new one that has these.
+  bool bare = false;            ///< They have no material.
 };
 
 /// Writes a .glb or .obj file with `edits` made, beside copies of its material libraries. Throws

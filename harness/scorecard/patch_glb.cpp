@@ -46,6 +46,7 @@ class Glb {
   }
 
   void make(const Edit& edit) {
+    if (!edit.added.empty()) return add_node(edit);
     const Json roots = root_.at("scenes").at(root_.value("scene", 0)).at("nodes");
     if (std::ranges::none_of(roots, [&](size_t root) { return make(edit, root, "", Mat4(1)); }))
       throw InputError("it has no such triangle or node: " + edit.node);
@@ -62,6 +63,32 @@ class Glb {
   }
 
  private:
+  void add_node(const Edit& edit) {
+    std::string bytes;
+    Box box;
+    for (const Triangle& triangle : edit.added) {
+      for (const glm::vec3 corner : triangle.corners) {
+        bytes += bytes_of(corner);
+        box.add(corner);
+      }
+    }
+    Json primitive;
+    primitive["attributes"]["POSITION"] = add_accessor({{"componentType", single},
+                                                        {"type", "VEC3"},
+                                                        {"count", 3 * edit.added.size()},
+                                                        {"min", {box.min.x, box.min.y, box.min.z}},
+                                                        {"max", {box.max.x, box.max.y, box.max.z}}},
+                                                       bytes);
+    if (!edit.bare && !dressing_) {
+      dressing_ = root_["materials"].size();
+      root_["materials"].push_back({{"name", "dressing"}});
+    }
+    if (!edit.bare) primitive["material"] = *dressing_;
+    root_["scenes"][root_.value("scene", 0)]["nodes"].push_back(root_["nodes"].size());
+    root_["nodes"].push_back({{"name", edit.node}, {"mesh", root_["meshes"].size()}});
+    root_["meshes"].push_back({{"primitives", Json::array({primitive})}});
+  }
+
   /// Makes the edit in this node or one below it. A node without a name answers to any.
   bool make(const Edit& edit, size_t index, std::string path, const Mat4& file_from_parent) {
     Json& node = root_["nodes"].at(index);
@@ -105,8 +132,8 @@ class Glb {
         const auto corners = replacement_for(edit, placed, glm::determinant(file_from_node) < 0);
         if (!corners) continue;
         if (!corners->empty())
-          primitives.push_back(
-              lone_triangle(primitive, {first[0], first[1], first[2]}, own, *corners));
+          primitives.push_back(lone_triangle(primitive, {first[0], first[1], first[2]}, own,
+                                             *corners, edit.uv_scale));
         indices.erase(first, first + 3);
         if (indices.empty())
           primitives.erase(p);
@@ -123,7 +150,7 @@ class Glb {
   }
 
   Json lone_triangle(Json primitive, const glm::uvec3& vertices, const Triangle& old,
-                     const std::vector<Corner>& corners) {
+                     const std::vector<Corner>& corners, const glm::vec2& uv_scale) {
     primitive.erase("indices");
     primitive.erase("targets");
     for (const auto& [name, index] : primitive["attributes"].items()) {
@@ -140,6 +167,14 @@ class Glb {
         bytes += name == "POSITION" ? bytes_of(point)
                                     : std::string(values.at(vertices[corner.nearest()]));
         box.add(point);
+      }
+      if (name == "TEXCOORD_0" && uv_scale != glm::vec2(1)) {
+        if (from["componentType"] != single)
+          throw InputError("its texture coordinates are not floats");
+        auto uvs = value_in<std::array<glm::vec2, 3>>(bytes);
+        const glm::vec2 middle = (uvs[0] + uvs[1] + uvs[2]) / 3.0F;
+        for (glm::vec2& uv : uvs) uv = middle + (uv - middle) * uv_scale;
+        bytes = bytes_of(uvs);
       }
       if (name == "POSITION")
         accessor.update({{"min", {box.min.x, box.min.y, box.min.z}},
@@ -178,6 +213,7 @@ class Glb {
 
   Json root_;
   std::string binary_;
+  std::optional<size_t> dressing_;  ///< The material of what is added.
 };
 
 }  // namespace

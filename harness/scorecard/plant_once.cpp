@@ -29,7 +29,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, setting, check, part, faces, box
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Copy, file, faults)
 
 std::vector<Copy> plant_once(const Entry& entry, const Path& file, uint64_t seed,
-                             const Path& folder) {
+                             const Path& folder, const Planting& how) {
   static const std::string program = file_hash("/proc/self/exe");
   const nlohmann::json inputs = {
       program,     file_hash(file), folder,        entry.metres_per_unit(),
@@ -40,7 +40,7 @@ std::vector<Copy> plant_once(const Entry& entry, const Path& file, uint64_t seed
     if (kept.at("inputs") == inputs) return kept.at("copies");
     std::filesystem::remove(list);
   }
-  auto copies = plant(entry, file, seed, folder);
+  auto copies = how(entry, file, seed, folder);
   write_file(list, nlohmann::json{{"inputs", inputs}, {"copies", copies}}.dump(1));
   return copies;
 }

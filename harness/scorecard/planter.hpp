@@ -18,8 +18,10 @@ struct Copy {
 [[nodiscard]] std::vector<Copy> plant(const Entry& entry, const Path& file, uint64_t seed,
                                       const Path& folder);
 
-/// As plant, but takes what is in `folder` if this program made it from the same inputs.
+using Planting = std::function<std::vector<Copy>(const Entry&, const Path&, uint64_t, const Path&)>;
+
+/// As `how`, but takes what is in `folder` if this program made it from the same inputs.
 [[nodiscard]] std::vector<Copy> plant_once(const Entry& entry, const Path& file, uint64_t seed,
-                                           const Path& folder);
+                                           const Path& folder, const Planting& how = plant);
 
 }  // namespace snag::scorecard

@@ -8,6 +8,7 @@
 #include "harness/core/process.hpp"
 #include "harness/core/scratch.hpp"
 #include "harness/results/json.hpp"
+#include "harness/scorecard/dresser.hpp"
 #include "harness/scorecard/floor.hpp"
 #include "harness/scorecard/planter.hpp"
 
@@ -94,17 +95,15 @@ void score_labels(const Entry& entry, const Path& file, const Options& options, 
   }
 }
 
-void score_plantings(const Entry& entry, const Path& file, const Options& options, Score& score) {
-  if (file.extension() == ".map") return;  // It has no triangles to damage.
+/// `checks` are those that should find the faults in `copies`.
+void score_copies(const Entry& entry, const Path& file, const std::vector<Copy>& copies,
+                  const std::string& checks, const Options& options, Score& score) {
   const double scale = entry.metres_per_unit();
   const auto reports_on = [&](const Path& level) {
-    return reports_of(
-        run_snag(entry, level, options, entry.props.empty() ? "sky" : "sky,floating").scene, scale);
+    return at_each_place(reports_of(run_snag(entry, level, options, checks).scene, scale), scale);
   };
   const auto before = reports_on(file);
-  const Path folder =
-      options.planted / std::to_string(options.seed) / Path(entry.file).replace_extension();
-  for (const Copy& copy : plant_once(entry, file, options.seed, folder)) {
+  for (const Copy& copy : copies) {
     const Marking marking = mark(copy.faults, before, reports_on(copy.file));
     std::string notes;
     for (size_t i = 0; i < copy.faults.size(); ++i) {
@@ -125,6 +124,30 @@ void score_plantings(const Entry& entry, const Path& file, const Options& option
     }
     if (!notes.empty()) score.notes += fmt::format(" in {}\n{}", copy.file.string(), notes);
   }
+}
+
+void score_plantings(const Entry& entry, const Path& file, const Options& options, Score& score) {
+  if (file.extension() == ".map") return;  // It has no triangles to damage.
+  const Path folder =
+      options.planted / std::to_string(options.seed) / Path(entry.file).replace_extension();
+  if (options.gaps)
+    score_copies(entry, file, plant_once(entry, file, options.seed, folder),
+                 entry.props.empty() ? "sky" : "sky,floating", options, score);
+  const auto with_the_kit = [&](const Entry& own, const Path& level, uint64_t seed,
+                                const Path& to) {
+    std::vector<Furnishing> kit;
+    for (const auto& [name, model] : {std::pair{"crate", "box_large"}, {"barrel", "barrel_large"}})
+      kit.push_back(
+          {name,
+           import_level(options.levels / "kaykit-dungeon" / (model + std::string(".gltf.glb")), {})
+               .parts.at(0)
+               .mesh});
+    return dress(own, level, kit, seed, to);
+  };
+  if (options.dressing)
+    score_copies(entry, file,
+                 plant_once(entry, file, options.seed, folder / "dressed", with_the_kit),
+                 dressing_checks, options, score);
 }
 
 }  // namespace

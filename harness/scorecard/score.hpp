@@ -11,6 +11,8 @@ struct Options {
   uint64_t seed = 1;
   bool labels = true;
   bool plantings = true;
+  bool gaps = true;      ///< Of the plantings, those in the level's own faces and props,
+  bool dressing = true;  ///< and those of the dresser.
 };
 
 /// Counts of findings, in the order of Truth.
