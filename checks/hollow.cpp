@@ -40,7 +40,7 @@ class Shell {
 
   [[nodiscard]] const Thing* thing() const { return thing_; }
 
-[[nodiscard]] std::optional<Copy> fault() const {
+  [[nodiscard]] std::optional<Copy> fault() const {
     // Half a ball has 0.13, a wardrobe with no back 0.09, and a waved sheet next to none.
     constexpr double least_fullness = 0.03;
     if (std::abs(volume_m3_) < least_fullness * std::pow(piece_.area_m2, 1.5) ||
@@ -131,14 +131,15 @@ class Shell {
                                                 const std::optional<Vec3>& rim) const {
     std::optional<Vec3> found;
     // A back may be left off where nobody goes, but nothing is inside out on purpose.
-    for_each_eye(rim ? survey_.ground() : survey_.any_ground(), target, rim ? out_ : up, {}, {24, 1.4}, [&](const Vec3& eye) {
-      const bool is_outside =
-          rim && out_ != Vec3(0)
-              ? glm::dot(eye - *rim, out_) > 0
-              : !piece_.bounds.grown(survey_.level().player.radius_m).contains(eye);
-      if (is_outside && sees_in(eye, target)) found = eye;
-      return found.has_value();
-    });
+    for_each_eye(rim ? survey_.ground() : survey_.any_ground(), target, rim ? out_ : up, {},
+                 {24, 1.4}, [&](const Vec3& eye) {
+                   const bool is_outside =
+                       rim && out_ != Vec3(0)
+                           ? glm::dot(eye - *rim, out_) > 0
+                           : !piece_.bounds.grown(survey_.level().player.radius_m).contains(eye);
+                   if (is_outside && sees_in(eye, target)) found = eye;
+                   return found.has_value();
+                 });
     return found;
   }
 
@@ -265,20 +266,23 @@ Outcome run(const Survey& survey, const Settings& settings) {
   require_ground(survey);
   const double limit_m = settings.number("limit");
   const auto& pieces = survey.things().pieces();
-  const auto found = parallel_gather<PropFault>(pieces.size(), [&](size_t i, std::vector<PropFault>& out) {
-    const Role role = pieces[i].part->role;
-    if (role != Role::structure && role != Role::prop) return;
-    const Shell shell(survey, pieces[i], limit_m);
-    if (auto fault = shell.fault()) out.push_back({shell.thing(), std::move(*fault)});
-  });
+  const auto found =
+      parallel_gather<PropFault>(pieces.size(), [&](size_t i, std::vector<PropFault>& out) {
+        const Role role = pieces[i].part->role;
+        if (role != Role::structure && role != Role::prop) return;
+        const Shell shell(survey, pieces[i], limit_m);
+        if (auto fault = shell.fault()) out.push_back({shell.thing(), std::move(*fault)});
+      });
   // The largest piece of a prop speaks for it.
   std::vector<Copy> faults;
   std::map<const Thing*, size_t> places;
   for (const auto& [prop, fault] : found) {
-    const size_t place = prop == nullptr ? faults.size() : places.try_emplace(prop, faults.size()).first->second;
+    const size_t place =
+        prop == nullptr ? faults.size() : places.try_emplace(prop, faults.size()).first->second;
     if (place == faults.size())
       faults.push_back(fault);
-    else if (glm::length(fault.defect.bounds.size()) > glm::length(faults[place].defect.bounds.size()))
+    else if (glm::length(fault.defect.bounds.size()) >
+             glm::length(faults[place].defect.bounds.size()))
       faults[place] = fault;
   }
   for (const Part& part : survey.level().parts) {

@@ -108,7 +108,8 @@ std::optional<PropFault> sunk(const Survey& survey, const Model& model, double l
   if (depth_m <= std::max(limit_m, least_share * height_m)) return std::nullopt;
   const Vec3 middle = at_height(on_ground(model.bounds.centre()), floor->position.y);
   const auto eye = survey.eye_on(floor->position, floor->normal, is_fixed);
-  if (!eye && !is_in_the_open(survey, at_height(on_ground(middle), model.bounds.max.y + 0.01))) return std::nullopt;
+  if (!eye && !is_in_the_open(survey, at_height(on_ground(middle), model.bounds.max.y + 0.01)))
+    return std::nullopt;
   return fault_of(survey, model, in_the_floor, up * depth_m,
                   {.message = fmt::format("{} is sunk {} in {}, {:.0f}% of its height",
                                           model.things[0]->name, length_text(depth_m),
@@ -157,7 +158,9 @@ std::optional<PropFault> in_each_other(const Survey& survey, const Model& a, con
   const Vec3 side = perpendicular(glm::normalize(parting->move));
   for (const Vec3& way : {side, -side, up, -up})
     eye = eye ? eye : survey.eye_on(parting->inside, way, is_fixed);
-  if (!eye && !is_in_the_open(survey, at_height(on_ground(parting->inside), std::max(a.bounds.max.y, b.bounds.max.y) + 0.01))) return std::nullopt;
+  if (!eye && !is_in_the_open(survey, at_height(on_ground(parting->inside),
+                                                std::max(a.bounds.max.y, b.bounds.max.y) + 0.01)))
+    return std::nullopt;
   PropFault fault =
       fault_of(survey, mover, other.asset, parting->move,
                {.message = fmt::format("{} stands {} into {}", mover.things[0]->name,

@@ -140,7 +140,9 @@ std::optional<Defect> gone_through(const Survey& survey, const Thing& prop) {
   if (glm::dot(wall->position - centre, facet.normal) < 0.9 * wall->distance_m ||
       !is_on_view(survey, facet, wall->position) ||
       survey.eye_on(centre, up, fixed_faces(survey)) ||
-      survey.eye_on(centre, -up, fixed_faces(survey)) || survey.eye_on(at_height(on_ground(centre), prop.bounds.max.y), up, fixed_faces(survey)) || is_buried(survey, prop))
+      survey.eye_on(centre, -up, fixed_faces(survey)) ||
+      survey.eye_on(at_height(on_ground(centre), prop.bounds.max.y), up, fixed_faces(survey)) ||
+      is_buried(survey, prop))
     return std::nullopt;
   Reach reach;
   for (const Triangle& own : prop.triangles) {
@@ -277,6 +279,15 @@ std::optional<Defect> intrusion_of(const Survey& survey, const Thing& prop) {
   return worst;
 }
 
+/// A house that is set on the ground was modelled with its doorstep let into it. A merged level has
+/// its floor in it too.
+bool is_of_its_building(const Survey& survey, const Thing& prop, const Part& wall) {
+  return prop.part == &wall && std::ranges::none_of(feet_of(prop), [&](const Vec3& foot) {
+           const auto support = support_under(survey, prop, foot);
+           return support && support->face->part == &wall && foot.y - support->position.y < 0.02;
+         });
+}
+
 std::optional<Defect> fault_of(const Survey& survey, const Thing& prop, const Settings& settings) {
   // What nobody has called furniture may be let this far into its wall to hide the joint.
   constexpr double joint_m = 0.05;
@@ -286,9 +297,7 @@ std::optional<Defect> fault_of(const Survey& survey, const Thing& prop, const Se
     return std::nullopt;
   auto defect = is_natural ? intrusion_of(survey, prop) : poke_of(survey, prop);
   if (!defect && !is_natural && !prop.guessed) defect = through_ceiling(survey, prop);
-  // A house that is placed ten times was modelled with its doorstep let into it.
-  if (!defect || (defect->parts[1] == prop.part && survey.things().has_copies(*prop.part)))
-    return std::nullopt;
+  if (!defect || is_of_its_building(survey, prop, *defect->parts[1])) return std::nullopt;
   const bool is_fixing = !is_natural && !stands(survey, prop) &&
                          defect->measured < 0.6 * glm::length(on_ground(prop.bounds.size()));
   defect->limit =

@@ -110,7 +110,8 @@ std::optional<Sighting> sighting_of(const Survey& survey, const Piece& piece) {
     auto eye = survey.eye_on(point, triangle.normal());
     if (!eye && survey.level().materials[mesh.materials[triangles[i]]].double_sided)
       eye = survey.eye_on(point, -triangle.normal());
-    if (!eye) continue;
+    // A point that shows only through the back of another face is under the ground.
+    if (!eye || survey.sight().first_hit(ray_between(*eye, glm::mix(point, *eye, 0.01)))) continue;
     ++seen;
     // Near, square on, and with the piece all round it.
     const Ray ray = ray_between(*eye, point);

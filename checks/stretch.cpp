@@ -101,7 +101,8 @@ class Inspector {
   /// drawn out. A picture that was painted to suit its stretch is as much finer across as it needs.
   [[nodiscard]] bool shows_a_smear(const Mesh& mesh, uint32_t triangle, double stretch) const {
     const Detail detail = detail_of(level_, mesh, triangle);
-    return detail.along >= 2 && 3 * detail.across >= detail.along &&
+    return std::min(detail.along, detail.across) >= 2 &&
+           3 * detail.across >= std::min(detail.along, 12) &&
            2 * detail.across < stretch * detail.along;
   }
 

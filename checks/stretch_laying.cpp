@@ -74,7 +74,8 @@ Detail detail_of(const Level& level, const Mesh& mesh, size_t triangle, double s
     const Vec2 middle = (from + to) / 2.0;
     const Vec2 half = (to - from) * (scale / 2);
     detail.along = std::max(detail.along, turns_between(material, middle - half, middle + half));
-    detail.across = std::max(detail.across, turns_between(material, middle - facing_of(half), middle + facing_of(half)));
+    const int across = turns_between(material, middle - facing_of(half), middle + facing_of(half));
+    detail.across = line == 0 ? across : std::min(detail.across, across);
   }
   return detail;
 }

@@ -20,10 +20,10 @@ struct TextureLaying {
 [[nodiscard]] std::optional<TextureLaying> laying_of(const Level& level, const Mesh& mesh,
                                                      size_t triangle);
 
-/// How often the picture turns from lighter to darker or back, on a line across a triangle.
+/// How often the picture turns from lighter to darker or back, on three lines over a triangle.
 struct Detail {
-  int along = 0;   ///< The way in which its texels are densest.
-  int across = 0;  ///< On a line as long in the picture, at right angles to that.
+  int along = 0;   ///< The most, the way in which its texels are densest.
+  int across = 0;  ///< The least, on lines as long in the picture at right angles to those.
 };
 
 /// The triangle must have a laying. This decodes its texture. The lines are `scale` times as long.

@@ -61,8 +61,11 @@ bool is_same_defect(const Defect& lesser, const Defect& greater) {
   if (!lesser.cause.empty() && lesser.cause == greater.cause) return true;
   if (lesser.details.contains("places") && lesser.details.at("places") > 1) return false;
   // A piece of furniture is at fault as a whole; a wall, only in one place.
-  const bool same_prop = !lesser.parts.empty() && !greater.parts.empty() &&
-                         lesser.parts[0] == greater.parts[0] && lesser.parts[0]->role == Role::prop;
+  const bool same_part =
+      !lesser.parts.empty() && !greater.parts.empty() && lesser.parts[0] == greater.parts[0];
+  // One mesh may hold several props.
+  const bool same_prop = same_part && lesser.bounds.grown(0.35).overlaps(greater.bounds) &&
+                         (lesser.parts[0]->role == Role::prop || (greater.zoom && !greater.extent));
   const bool about_props =
       std::ranges::any_of(std::array{&lesser, &greater}, [](const Defect* defect) {
         return !defect->parts.empty() && defect->parts[0]->role == Role::prop;
@@ -79,11 +82,12 @@ void fold_shared_defects(Run& run, std::vector<Run>& runs) {
   for (Run& other : runs) {
     if (std::ranges::count(run.check->yields_to, other.check->id) == 0) continue;
     fold_shared_defects(other, runs);
-    
+
     for (size_t i = run.defects.size(); i-- > 0;) {
       const auto same = std::ranges::find_if(other.defects, [&](const Defect& defect) {
         // If it yields to this one in turn, only its errors are sure to stand.
-        return (other.settled || defect.severity == Severity::error) && is_same_defect(run.defects[i], defect);
+        return (other.settled || defect.severity == Severity::error) &&
+               is_same_defect(run.defects[i], defect);
       });
       if (same == other.defects.end()) continue;
       auto& seen_by = other.also_seen_by[same - other.defects.begin()];

@@ -47,9 +47,6 @@ class Things {
   [[nodiscard]] const std::vector<Piece>& pieces() const { return pieces_; }
   /// The same for copies of a part, and for the things that are those parts.
   [[nodiscard]] size_t asset_of(const Part& part) const { return assets_[&part - parts_]; }
-  [[nodiscard]] bool has_copies(const Part& part) const {
-    return std::ranges::count(assets_, asset_of(part)) > 1;
-  }
 
  private:
   /// Which of some things each triangle is in: for each part nothing, one index for all, or one

@@ -217,8 +217,11 @@ class Dresser {
     const Solid solid = placed(prop_, *site, -up * depth_m);
     const auto below = body_.first({site->foot - up * 0.01, -up});
     const Box box = bounds_of(solid);
-    const auto is_seen = [&](const Vec3& point) { return eye_on(floor_, sight_, point, [](const Facet&) { return false; }).has_value(); };
-    if (!is_seen(box.min) && !is_seen(box.max) && !is_seen(box.centre()) && body_.within(box.grown(0.05)).empty() && (!below || below->behind))
+    const auto is_seen = [&](const Vec3& point) {
+      return eye_on(floor_, sight_, point, [](const Facet&) { return false; }).has_value();
+    };
+    if (!is_seen(box.min) && !is_seen(box.max) && !is_seen(box.centre()) &&
+        body_.within(box.grown(0.05)).empty() && (!below || below->behind))
       plant("buried", "overlap", solid, *site, depth_m);
   }
 
