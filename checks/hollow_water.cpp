@@ -11,13 +11,13 @@ namespace {
 constexpr double spacing_m = 0.25;
 constexpr int most_points = 4000;
 
-struct Brink {
+struct Margin {
   Vec3 position;
   Vec3 out;  ///< Level, and away from the water.
   Hit bed;
 };
 
-std::optional<Brink> brink_at(const Survey& survey, const Piece& surface, const Vec3& point,
+std::optional<Margin> margin_at(const Survey& survey, const Piece& surface, const Vec3& point,
                               const Piece::Edge& edge, double limit_m) {
   const auto [from, to] = surface.ends_of(edge);
   const Vec3 out = glm::normalize(glm::cross(to - from, up));
@@ -39,17 +39,17 @@ std::optional<Brink> brink_at(const Survey& survey, const Piece& surface, const 
       point.y - bed->position.y <= limit_m ||
       survey.space().burial(past, is_structure) == Space::Burial::by_one_sided)
     return std::nullopt;
-  return Brink{point, out, *bed};
+  return Margin{point, out, *bed};
 }
 
 /// One that is out of the water, and near enough to make out its edge.
-std::optional<Vec3> eye_over(const Survey& survey, const Brink& brink) {
+std::optional<Vec3> eye_over(const Survey& survey, const Margin& margin) {
   constexpr double farthest_m = 25;
   std::optional<Vec3> found;
   for_each_eye(
-      survey.ground(), brink.position + brink.out * 2.0, brink.out, {}, {}, [&](const Vec3& eye) {
-        if (eye.y > brink.position.y && glm::distance(eye, brink.position) < farthest_m &&
-            !survey.sight().first_shown(ray_between(eye, brink.position + brink.out * 0.01)))
+      survey.ground(), margin.position + margin.out * 2.0, margin.out, {}, {}, [&](const Vec3& eye) {
+        if (eye.y > margin.position.y && glm::distance(eye, margin.position) < farthest_m &&
+            !survey.sight().first_shown(ray_between(eye, margin.position + margin.out * 0.01)))
           found = eye;
         return found.has_value();
       });
@@ -66,35 +66,35 @@ std::vector<Defect> bare_water_edges(const Survey& survey, const Part& part, dou
   };
   std::vector<Defect> defects;
   for (const Piece& surface : pieces_of(part, is_on_top)) {
-    std::vector<Brink> brinks;
+    std::vector<Margin> margins;
     surface.along_rim(spacing_m, most_points, [&](const Vec3& point, const Piece::Edge& edge) {
-      if (const auto brink = brink_at(survey, surface, point, edge, limit_m))
-        brinks.push_back(*brink);
+      if (const auto margin = margin_at(survey, surface, point, edge, limit_m))
+        margins.push_back(*margin);
     });
     const double step_m = std::max(spacing_m, surface.rim_m() / most_points);
-    for (std::vector<Brink>& run : cluster_items(brinks, 3 * step_m)) {
+    for (std::vector<Margin>& run : cluster_items(margins, 3 * step_m)) {
       const Vec3 middle = bounds_of(run).centre();
-      std::ranges::stable_sort(run, {}, [&](const Brink& brink) {
-        return std::pair(-std::round(brink.bed.distance_m * 200),
-                         glm::distance(brink.position, middle));
+      std::ranges::stable_sort(run, {}, [&](const Margin& margin) {
+        return std::pair(-std::round(margin.bed.distance_m * 200),
+                         glm::distance(margin.position, middle));
       });
       for (size_t i = 0; run.size() > 1 && i < run.size(); i += run.size() / 16 + 1) {
-        const Brink& brink = run[i];
-        const auto eye = eye_over(survey, brink);
+        const Margin& margin = run[i];
+        const auto eye = eye_over(survey, margin);
         if (!eye) continue;
         const auto under = survey.drawn().first_shown(
-            {brink.position, -up}, [&](const Face& face) { return face.part != &part; });
-        const double drop_m = brink.position.y - under.value_or(brink.bed).position.y;
+            {margin.position, -up}, [&](const Face& face) { return face.part != &part; });
+        const double drop_m = margin.position.y - under.value_or(margin.bed).position.y;
         const double length_m = step_m * static_cast<double>(run.size());
-        const auto bank = survey.drawn().first_shown({brink.position, brink.out});
+        const auto bank = survey.drawn().first_shown({margin.position, margin.out});
         defects.push_back(
             {.message = fmt::format("the surface of {} ends {} above its bed, along {} of its "
                                     "edge; extend it {}along {}, into its bank",
                                     part.name, length_text(drop_m), length_text(length_m),
                                     bank ? length_text(bank->distance_m) + " " : "",
-                                    direction_text(survey.level().space, brink.out)),
-             .position = brink.position,
-             .parts = {&part, brink.bed.face->part},
+                                    direction_text(survey.level().space, margin.out)),
+             .position = margin.position,
+             .parts = {&part, margin.bed.face->part},
              .measured = drop_m,
              .limit = limit_m,
              .bounds = bounds_of(run),

@@ -2,7 +2,9 @@
 
 #include "harness/core/scratch.hpp"
 #include "harness/exporter/glb.hpp"
+#include "harness/geometry/furniture.hpp"
 #include "harness/scorecard/card.hpp"
+#include "harness/scorecard/dresser.hpp"
 #include "harness/scorecard/oracle.hpp"
 #include "harness/scorecard/patch.hpp"
 #include "harness/scorecard/planter.hpp"
@@ -129,6 +131,25 @@ TEST(Scorecard, AnObjFileKeepsItsOtherFaces) {
                                write_patched(file, {flip, flip}, file);
                              }),
                              "no such triangle"));
+}
+
+TEST(Scorecard, AllThatTheDresserPutsInAHallIsFound) {
+  const Scratch scratch;
+  Level level = fixtures::empty_level();
+  level.parts = fixtures::room_parts({{-15, 0, -15}, {15, 3, 15}});
+  const Path file = scratch.path() / "hall.glb";
+  write_file(file, WRITEGLB);
+  const Entry entry{.file = "hall.glb", .floor = {Vec3(0)}};
+  const Mesh crate = make_furniture({.kind = Furniture::crate, .size_m = Vec3(1)});
+  const auto copies = dress(entry, file, {{"crate", crate}}, 1, scratch.path());
+  ASSERT_EQ(copies.size(), 2U);
+  EXPECT_EQ(copies[0].faults.size(), 11U);  // It has no slope and no texture.
+  EXPECT_EQ(copies[1].faults.size(), 4U);
+  for (const Copy& copy : copies) {
+    const Marking marking = mark(copy.faults, {}, reports_of(fixtures::run_all(read_level(entry, copy.file)), 1));
+    for (size_t i = 0; i < copy.faults.size(); ++i)
+      EXPECT_EQ(marking.marks[i].result, Catch::found) << describe(copy.faults[i], marking.marks[i], 1);
+  }
 }
 
 }  // namespace snag::scorecard
