@@ -18,7 +18,7 @@ struct Margin {
 };
 
 std::optional<Margin> margin_at(const Survey& survey, const Piece& surface, const Vec3& point,
-                              const Piece::Edge& edge, double limit_m) {
+                                const Piece::Edge& edge, double limit_m) {
   const auto [from, to] = surface.ends_of(edge);
   const Vec3 out = glm::normalize(glm::cross(to - from, up));
   const Vec3 past = point + out * limit_m;
@@ -47,7 +47,8 @@ std::optional<Vec3> eye_over(const Survey& survey, const Margin& margin) {
   constexpr double farthest_m = 25;
   std::optional<Vec3> found;
   for_each_eye(
-      survey.ground(), margin.position + margin.out * 2.0, margin.out, {}, {}, [&](const Vec3& eye) {
+      survey.ground(), margin.position + margin.out * 2.0, margin.out, {}, {},
+      [&](const Vec3& eye) {
         if (eye.y > margin.position.y && glm::distance(eye, margin.position) < farthest_m &&
             !survey.sight().first_shown(ray_between(eye, margin.position + margin.out * 0.01)))
           found = eye;

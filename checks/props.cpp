@@ -113,7 +113,9 @@ std::optional<Sighting> sighting_of(const Survey& survey, const Piece& piece) {
     // A point that shows only through the back of another face is under the ground.
     if (!eye || survey.sight().first_hit(ray_between(*eye, glm::mix(point, *eye, 0.01)))) continue;
     // So is an eye that is in a fold of double-sided ground.
-    if (survey.space().burial(*eye) != Space::Burial::none && survey.space().at(*eye) != Place::room) continue;
+    if (survey.space().burial(*eye) != Space::Burial::none &&
+        survey.space().at(*eye) != Place::room)
+      continue;
     ++seen;
     // Near, square on, and with the piece all round it.
     const Ray ray = ray_between(*eye, point);

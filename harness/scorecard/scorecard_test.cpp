@@ -138,7 +138,7 @@ TEST(Scorecard, AllThatTheDresserPutsInAHallIsFound) {
   Level level = fixtures::empty_level();
   level.parts = fixtures::room_parts({{-15, 0, -15}, {15, 3, 15}});
   const Path file = scratch.path() / "hall.glb";
-  write_file(file, WRITEGLB);
+  write_file(file, encode_glb(level));
   const Entry entry{.file = "hall.glb", .floor = {Vec3(0)}};
   const Mesh crate = make_furniture({.kind = Furniture::crate, .size_m = Vec3(1)});
   const auto copies = dress(entry, file, {{"crate", crate}}, 1, scratch.path());
@@ -146,9 +146,11 @@ TEST(Scorecard, AllThatTheDresserPutsInAHallIsFound) {
   EXPECT_EQ(copies[0].faults.size(), 11U);  // It has no slope and no texture.
   EXPECT_EQ(copies[1].faults.size(), 4U);
   for (const Copy& copy : copies) {
-    const Marking marking = mark(copy.faults, {}, reports_of(fixtures::run_all(read_level(entry, copy.file)), 1));
+    const Marking marking =
+        mark(copy.faults, {}, reports_of(fixtures::run_all(read_level(entry, copy.file)), 1));
     for (size_t i = 0; i < copy.faults.size(); ++i)
-      EXPECT_EQ(marking.marks[i].result, Catch::found) << describe(copy.faults[i], marking.marks[i], 1);
+      EXPECT_EQ(marking.marks[i].result, Catch::found)
+          << describe(copy.faults[i], marking.marks[i], 1);
   }
 }
 
