@@ -247,7 +247,8 @@ class Shell {
     return copy_of({.message = fmt::format(
                         "{} is inside out, so a player sees through its near side; flip its {}",
                         name(), counted(piece_.triangles.size(), "triangle")),
-                    .measured = size_m},
+                    .measured = size_m,
+                    .details = {{"flipped", static_cast<double>(piece_.triangles.size())}}},
                    inside_out, *eye, target);
   }
 

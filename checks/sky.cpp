@@ -199,6 +199,7 @@ Check sky_check() {
                    {"slack", {0.15}, {0, 10}, "Metres that a drawn face may lie beyond the rock"},
                    {"least_gap", {0.001}, {0.0005, 0.25}, "Metres; narrower gaps are not reported"},
                    {"search", {1}, {0, 1}, "0 leaves the fan to work alone", whole}},
+      .yields_to = {"hollow"},
       .run = run};
 }
 

@@ -59,6 +59,13 @@ Run run_one(const Survey& survey, const ConfiguredCheck& configured, const RunCo
 bool is_same_defect(const Defect& lesser, const Defect& greater) {
   if (lesser.severity == Severity::error && greater.severity == Severity::warning) return false;
   if (!lesser.cause.empty() && lesser.cause == greater.cause) return true;
+  // A mesh that is wholly inside out accounts for the holes in it. No other hollow does.
+  if (lesser.details.contains("flipped")) return false;
+  if (lesser.extent && greater.zoom && !greater.extent)
+    return greater.details.contains("flipped") && !lesser.parts.empty() &&
+           std::ranges::count(greater.parts, lesser.parts[0]) > 0 &&
+           (lesser.parts[0]->role == Role::prop ||
+            greater.bounds.grown(0.35).contains(lesser.position));
   if (lesser.details.contains("places") && lesser.details.at("places") > 1) return false;
   // A piece of furniture is at fault as a whole; a wall, only in one place.
   const bool same_part =

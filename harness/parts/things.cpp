@@ -109,6 +109,26 @@ std::vector<Heap> loose_heaps(Heap pieces) {
   return heaps;
 }
 
+/// Whether a heap is a scrap of some larger surface, which meets it at T-junctions. The foot of a
+/// crate with no bottom meets its floor too, so that does not count.
+bool is_stitched_in(const RayScene& drawn, const Heap& heap) {
+  constexpr int most_points = 12;
+  const Box bounds = bounds_of(heap);
+  const Piece& largest = *std::ranges::max(heap, {}, &Piece::area_m2);
+  const FaceFilter is_of_the_rest = [&](const Face& face) {
+    return face.part == largest.part && std::ranges::none_of(heap, [&](const Piece* piece) {
+             return piece->has(face.part, face.index);
+           });
+  };
+  int points = 0;
+  int met = 0;
+  largest.along_rim(hand_m, most_points, [&](const Vec3& point, const Piece::Edge&) {
+    ++points;
+    met += point.y > bounds.min.y + 0.01 && drawn.nearest(point, 0.002, is_of_the_rest) ? 1 : 0;
+  });
+  return 4 * met > points;
+}
+
 /// A prop that is larger than furniture may be several, if they stand apart.
 std::vector<Heap> prop_heaps(const Heap& pieces) {
   if (is_furniture_sized(bounds_of(pieces))) return {pieces};
@@ -226,8 +246,10 @@ Things::Things(const Level& level, const RayScene& drawn)
       heaps = part.kind.empty() ? prop_heaps(pieces) : std::vector<Heap>{pieces};
     // A tile or a length of wall from a kit is made of many pieces, and none of them is a prop.
     if (part.role == Role::structure && part.basis != Basis::declared && part.kind.empty() &&
-        pieces.size() > 1 && !is_furniture_sized(bounds_of(pieces)))
+        pieces.size() > 1 && !is_furniture_sized(bounds_of(pieces))) {
       heaps = loose_heaps(pieces);
+      std::erase_if(heaps, [&](const Heap& heap) { return is_stitched_in(drawn, heap); });
+    }
     for (const Heap& heap : heaps)
       out.push_back(
           {heap, heap.size() == pieces.size() ? std::nullopt : std::optional(mesh_of(heap))});

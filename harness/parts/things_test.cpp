@@ -33,6 +33,18 @@ TEST(Things, AMergedMeshHasThePropsThatItsPartsHad) {
   EXPECT_EQ(things[3].make, Thing::Make::block);
 }
 
+TEST(Things, AScrapOfAWallThatMeetsItAtTJunctionsIsNoProp) {
+  const auto things_with = [](double gap_m) {
+    Level level = box_room();
+    Mesh& bay = add_box(level, "bay", {{1.4 - gap_m, 1, 0}, {2 - gap_m, 2, 1}}).mesh;
+    bay = bay.subset([&](size_t i) { return bay.triangle(i).normal().x < 0.9; });
+    level = merged(level);
+    return Survey(level).things().all().size();
+  };
+  EXPECT_EQ(things_with(0), 0U);
+  EXPECT_EQ(things_with(0.3), 1U);
+}
+
 TEST(Things, PartsUnderOneSmallNodeAreOneModelUnlessItIsAFolder) {
   const auto are_one = [](const std::string& node) {
     Level level = box_room();
