@@ -3,6 +3,7 @@
 #include <regex>
 
 #include "harness/check/check.hpp"
+#include "harness/level/alpha_map.hpp"
 #include "harness/render/studio.hpp"
 #include "harness/shader/godot.hpp"
 
@@ -52,11 +53,8 @@ std::string blank_reason(const Level& level, const Part& part, const Material& m
   }
   if (material.alpha == Alpha::opaque || material.glow != Vec3(0)) return "";
   double most = material.opacity;
-  if (material.texture)
-    most *= std::ranges::max(material.texture->image().pixels, {},
-                             [](const Pixel& pixel) { return pixel.a; })
-                .a /
-            255.0;
+  if (material.texture && material.texture->header().has_alpha)
+    most *= material.texture->alphas().range().most / 255.0;
   return most < (material.alpha == Alpha::masked ? material.cutoff : 0.004)
              ? "changes no pixel: it is wholly transparent"
              : "";

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <tiny_obj_loader.h>
 
-#include <climits>
 #include <sstream>
 
 #include "harness/core/text.hpp"
+#include "harness/level/alpha_map.hpp"
 
 namespace snag::obj {
 namespace {
@@ -25,8 +25,8 @@ double opacity_of(const tinyobj::material_t& from) {
 SharedTexture dissolved(const SharedTexture& colours, const SharedTexture& mask, char channel) {
   const size_t named = std::string_view("rgb").find(channel);
   if (colours == mask && channel == 'm') return colours;
-  const bool by_alpha = channel == 'm' && mask->header().has_alpha &&
-                        mask->alpha_range({0, 0}, glm::ivec2(INT_MAX)).least < 255;
+  const bool by_alpha =
+      channel == 'm' && mask->header().has_alpha && mask->alphas().range().least < 255;
   return with_mask(colours, mask, std::string("map_d ") + channel,
                    [=](const Pixel&, const Pixel& pixel) {
                      if (named != std::string_view::npos)

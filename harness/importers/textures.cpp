@@ -47,9 +47,8 @@ SharedTexture with_mask(const SharedTexture& colours, const SharedTexture& mask,
   const ImageHeader size{std::max(own.width, mask->header().width),
                          std::max(own.height, mask->header().height)};
   const auto make = [=] {
-    const Image white(1, 1, Pixel(255));
-    const Image& under = colours ? colours->image() : white;
-    const Image& over = mask->image();
+    const Image under = colours ? colours->image() : Image(1, 1, Pixel(255));
+    const Image over = mask->image();
     Image image(size.width, size.height);
     for (int y = 0; y < size.height; ++y) {
       for (int x = 0; x < size.width; ++x) {

@@ -1,5 +1,7 @@
 #include "harness/level/cover.hpp"
 
+#include "harness/level/alpha_map.hpp"
+
 namespace snag {
 namespace {
 
@@ -38,16 +40,20 @@ std::pair<int, int> texel_span(double low, double high, int size, Wrap wrap) {
   return std::minmax({texel_at(low, size, wrap), texel_at(high, size, wrap)});
 }
 
-Texture::AlphaRange texture_range(const Material& material, const Mesh& mesh, size_t triangle) {
+glm::ivec2 texel_at(const Material& material, const Vec2& uv, const glm::ivec2& size) {
+  return {texel_at(uv.x, size.x, material.wrap_u), texel_at(uv.y, size.y, material.wrap_v)};
+}
+
+AlphaRange texture_range(const Material& material, const Mesh& mesh, size_t triangle) {
   const Vec2 a = corner_uv(mesh, triangle, 0);
   const Vec2 b = corner_uv(mesh, triangle, 1);
   const Vec2 c = corner_uv(mesh, triangle, 2);
   const Vec2 low = glm::min(a, glm::min(b, c));
   const Vec2 high = glm::max(a, glm::max(b, c));
-  const Image& image = material.texture->image();
-  const auto [left, right] = texel_span(low.x, high.x, image.width, material.wrap_u);
-  const auto [top, bottom] = texel_span(low.y, high.y, image.height, material.wrap_v);
-  return material.texture->alpha_range({left, top}, {right, bottom});
+  const AlphaMap& alphas = material.texture->alphas();
+  const auto [left, right] = texel_span(low.x, high.x, alphas.size().x, material.wrap_u);
+  const auto [top, bottom] = texel_span(low.y, high.y, alphas.size().y, material.wrap_v);
+  return alphas.range({left, top}, {right, bottom});
 }
 
 }  // namespace
@@ -65,7 +71,7 @@ Cover cover_of(const Material& material, const Mesh& mesh, size_t triangle) {
   double least = std::min({alphas.x, alphas.y, alphas.z});
   double most = std::max({alphas.x, alphas.y, alphas.z});
   if (most >= threshold && threshold > 0 && has_alpha(material)) {
-    const Texture::AlphaRange range = texture_range(material, mesh, triangle);
+    const AlphaRange range = texture_range(material, mesh, triangle);
     least *= range.least / 255.0;
     most *= range.most / 255.0;
   }
@@ -74,9 +80,9 @@ Cover cover_of(const Material& material, const Mesh& mesh, size_t triangle) {
 }
 
 Pixel texel_at(const Material& material, const Vec2& uv) {
-  const Image& image = material.texture->image();
-  return image.at(texel_at(uv.x, image.width, material.wrap_u),
-                  texel_at(uv.y, image.height, material.wrap_v));
+  const Image& image = material.texture->preview();
+  const glm::ivec2 texel = texel_at(material, uv, {image.width, image.height});
+  return image.at(texel.x, texel.y);
 }
 
 bool is_clear_at(const Material& material, const Mesh& mesh, size_t triangle, const Vec3& weights) {
@@ -88,7 +94,8 @@ bool is_clear_at(const Material& material, const Mesh& mesh, size_t triangle, co
     Vec2 uv{0};
     for (int corner = 0; corner < 3; ++corner)
       uv += inner[corner] * corner_uv(mesh, triangle, corner);
-    alpha *= texel_at(material, uv).a / 255.0;
+    const AlphaMap& alphas = material.texture->alphas();
+    alpha *= alphas.at(texel_at(material, uv, alphas.size())) / 255.0;
   }
   return alpha < threshold_of(material);
 }

@@ -10,33 +10,33 @@
 
 namespace snag {
 
-/// A picture that is computed or decoded only when something needs its pixels.
+class AlphaMap;
+
+/// A picture that is computed or decoded only when something needs its pixels. One that is given a
+/// header is never kept whole, as a level may have gigabytes of them.
 class Texture {
  public:
-  /// The least and the most alpha among some pixels; the wrong way round for none.
-  struct AlphaRange {
-    uint8_t least = 255;
-    uint8_t most = 0;
-  };
-
   /// `fingerprint` is a hash of whatever the picture is made from.
   Texture(uint64_t fingerprint, std::function<Image()> make,
           std::optional<ImageHeader> header = std::nullopt)
       : fingerprint_(fingerprint), make_(std::move(make)), header_(header) {}
   [[nodiscard]] uint64_t fingerprint() const { return fingerprint_; }
-  [[nodiscard]] const Image& image() const { return image_.get(make_); }
+  /// Made anew each time.
+  [[nodiscard]] Image image() const;
+  /// That, halved until neither side is longer than `side`.
+  [[nodiscard]] Image image_within(int side) const;
+  /// A copy that is kept, and is fine enough to tell colours by.
+  [[nodiscard]] const Image& preview() const;
+  [[nodiscard]] const AlphaMap& alphas() const;
   /// Makes the picture only if the texture was given no header.
   [[nodiscard]] ImageHeader header() const;
-  /// Over the pixels from `first` to `last`, both included.
-  [[nodiscard]] AlphaRange alpha_range(const glm::ivec2& first, const glm::ivec2& last) const;
 
  private:
   uint64_t fingerprint_;
   std::function<Image()> make_;
   std::optional<ImageHeader> header_;
-  Lazy<Image> image_;
-  /// Grids of ever larger square blocks of pixels, up to one that holds them all.
-  Lazy<std::vector<std::vector<AlphaRange>>> alpha_blocks_;
+  Lazy<Image> preview_;
+  Lazy<std::shared_ptr<const AlphaMap>> alphas_;
 };
 
 enum class Wrap { repeat, clamp, mirror };

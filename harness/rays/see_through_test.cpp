@@ -1,4 +1,5 @@
 #include "harness/core/random.hpp"
+#include "harness/level/alpha_map.hpp"
 #include "harness/level/cover.hpp"
 #include "harness/testing/test.hpp"
 
@@ -91,6 +92,24 @@ TEST(SeeThrough, APictureThatCannotMatterIsNeverMade) {
             Cover::clear);
 }
 
+TEST(SeeThrough, ALargePictureIsKeptShrunkButItsHolesAreExact) {
+  const auto make = [] {
+    Image image(4096, 3, {200, 0, 0, 255});
+    for (int x = 0; x < image.width; x += 2) image.at(x, 0).r = image.at(x, 1).r = 0;
+    image.at(4001, 2).a = 0;
+    return image;
+  };
+  const Texture texture(0, make, ImageHeader{4096, 3});
+  EXPECT_EQ(texture.preview().width, 1024);
+  const Image half = texture.image_within(2048);
+  EXPECT_EQ(half.height, 2);
+  EXPECT_EQ(half.at(9, 0).r, 100);
+  EXPECT_EQ(half.at(9, 1).r, 200);
+  EXPECT_EQ(texture.alphas().at({4001, 2}), 0);
+  EXPECT_EQ(texture.alphas().at({4000, 2}), 255);
+  EXPECT_EQ(texture.alphas().at({4001, 1}), 255);
+}
+
 TEST(SeeThrough, AlphaRangesAgreeWithALookAtEveryPixel) {
   Random random(5);
   Image image(101, 37, Pixel(128));
@@ -104,8 +123,8 @@ TEST(SeeThrough, AlphaRangesAgreeWithALookAtEveryPixel) {
     for (int y = first.y; y <= last.y; ++y) {
       for (int x = first.x; x <= last.x; ++x) alphas.push_back(image.at(x, y).a);
     }
-    EXPECT_EQ(texture.alpha_range(first, last).least, std::ranges::min(alphas));
-    EXPECT_EQ(texture.alpha_range(first, last).most, std::ranges::max(alphas));
+    EXPECT_EQ(texture.alphas().range(first, last).least, std::ranges::min(alphas));
+    EXPECT_EQ(texture.alphas().range(first, last).most, std::ranges::max(alphas));
   }
 }
 

@@ -268,7 +268,8 @@ SharedTexture Assets::texture(size_t number, std::string& lost) {
     if (texture && header.width > 0 && texture->header().width > header.width)
       texture = std::make_shared<Texture>(
           texture->fingerprint() + header.width,
-          [whole = texture, header] { return whole->image().fitted(header.width, header.height); });
+          [whole = texture, header] { return whole->image().fitted(header.width, header.height); },
+          ImageHeader{header.width, header.height, texture->header().has_alpha});
   } else if (is_new && from.has("pixels")) {
     const std::string& bytes = from["pixels"].text;
     Image image(header.width, header.height);

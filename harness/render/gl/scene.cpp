@@ -4,6 +4,7 @@
 #include <osg/BlendFunc>
 #include <osg/Depth>
 #include <osg/Geometry>
+#include <set>
 
 namespace snag::gl {
 namespace {
@@ -64,6 +65,27 @@ void add_triangle(osg::Geometry& batch, const Mesh& mesh, size_t triangle,
   }
 }
 
+/// The longest side that a level's textures can keep, if together they are to fit in 200 MB.
+int texture_side(const Level& level) {
+  constexpr int64_t most_pixels = 36'000'000;
+  constexpr int least_side = 64;
+  std::set<const Texture*> textures;
+  for (const Material& material : level.materials) {
+    if (material.texture) textures.insert(material.texture.get());
+  }
+  int side = 16384;
+  for (; side > least_side; side /= 2) {
+    int64_t pixels = 0;
+    for (const Texture* texture : textures) {
+      glm::ivec2 size(texture->header().width, texture->header().height);
+      while (std::max(size.x, size.y) > side) size = (size + 1) / 2;
+      pixels += int64_t{size.x} * size.y;
+    }
+    if (pixels <= most_pixels) break;
+  }
+  return side;
+}
+
 osg::Vec4f vec4(const Vec3& xyz, double w) { return {to_osg(xyz), static_cast<float>(w)}; }
 osg::Vec2f vec2(double x, double y) { return {static_cast<float>(x), static_cast<float>(y)}; }
 
@@ -95,7 +117,7 @@ osg::ref_ptr<osg::Texture2D> SceneBuilder::texture_of(const Material& material) 
 
   auto& texture = textures_[{material.texture, material.wrap_u, material.wrap_v}];
   if (texture) return texture;
-  const Image& pixels = material.texture->image();
+  const Image pixels = material.texture->image_within(texture_side_);
   const osg::ref_ptr image = new osg::Image;
   image->allocateImage(pixels.width, pixels.height, 1, GL_RGBA, GL_UNSIGNED_BYTE);
   std::memcpy(image->data(), pixels.pixels.data(), pixels.pixels.size() * sizeof(Pixel));
@@ -129,6 +151,7 @@ osg::ref_ptr<osg::StateSet> SceneBuilder::state_of(const Material& material) {
 osg::ref_ptr<osg::Group> SceneBuilder::build(const Level& level) {
   std::erase_if(textures_,
                 [](const auto& entry) { return std::get<0>(entry.first).use_count() == 1; });
+  texture_side_ = texture_side(level);
   std::map<std::array<int, 5>, osg::ref_ptr<osg::Geometry>> batches;
   for (const Part& part : level.parts) {
     if (!part.drawn() && !is_painted_sky(part)) continue;

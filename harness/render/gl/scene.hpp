@@ -30,6 +30,7 @@ class SceneBuilder {
 
   std::map<std::string, osg::ref_ptr<osg::Program>> programs_;
   std::map<TextureKey, osg::ref_ptr<osg::Texture2D>> textures_;
+  int texture_side_ = 0;  ///< Of the level that is being built.
 };
 
 /// Sets the uniforms that are the same for every material of a frame.
