@@ -41,13 +41,13 @@ class Suspect {
         clear_m_(4 * resolution_m(survey)) {}
 
   [[nodiscard]] std::optional<Ray> line_through() const {
+    // The search for an eye is the dearest test, so it comes last.
+    const bool is_plain = patch_.inlaid || (patch_.contrary && is_hemmed_in());
+    if (!is_plain && !looks_inward() && !faces_no_place()) return std::nullopt;
     const auto line = seen_from(-1);
-    if (!line) return std::nullopt;
-    // A sheet with a place on both of its sides was put there so, such as a ledge seen from below.
-    return patch_.inlaid || (patch_.contrary && is_hemmed_in()) || is_inside_out() ||
-                   (faces_no_place() && !seen_from(1))
-               ? line
-               : std::nullopt;
+    // A sheet with a place on both of its sides was put there so, such as a ledge seen from below;
+    // and a room has the player inside it.
+    return line && (is_plain || !seen_from(1)) ? line : std::nullopt;
   }
 
  private:
@@ -87,10 +87,8 @@ class Suspect {
         });
   }
 
-  /// A block whose fronts all look in, as a room's do; but a room has the player inside it.
-  [[nodiscard]] bool is_inside_out() const {
-    return patch_.closed && patch_.volume_m3 < 0 && !seen_from(1);
-  }
+  /// A block whose fronts all look in, as a room's do.
+  [[nodiscard]] bool looks_inward() const { return patch_.closed && patch_.volume_m3 < 0; }
 
   /// Its front is against a wall or in the solid; or in a sealed level, towards the void.
   [[nodiscard]] bool faces_no_place() const {

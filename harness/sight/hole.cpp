@@ -44,12 +44,40 @@ double distance_m(const Ray& ray, const Triangle& triangle) {
   return least_m;
 }
 
-bool passes(const Ray& ray, const Box& box) {
-  const Vec3 towards = box.centre() - ray.origin;
-  const Vec3 off =
-      towards - ray.direction * std::clamp(glm::dot(towards, ray.direction), 0.0, ray.length);
-  return 4 * glm::dot(off, off) <= glm::dot(box.size(), box.size());
-}
+/// A ray, made ready to rule out quickly most of what it does not come near.
+class Beam {
+ public:
+  explicit Beam(const Ray& ray) : ray_(ray), per_m_(1.0 / ray.direction) {}
+
+  [[nodiscard]] bool meets(const Box& box) const {
+    double enters_m = 0;
+    double leaves_m = ray_.length;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double one_m = (box.min[axis] - ray_.origin[axis]) * per_m_[axis];
+      const double other_m = (box.max[axis] - ray_.origin[axis]) * per_m_[axis];
+      enters_m = std::max(enters_m, std::min(one_m, other_m));
+      leaves_m = std::min(leaves_m, std::max(one_m, other_m));
+    }
+    return enters_m <= leaves_m;
+  }
+
+  [[nodiscard]] bool comes_within(const Triangle& triangle, double reach_m) const {
+    // Seen along the ray, it is outside the line of some edge by more than the reach.
+    const double facing = glm::dot(triangle.area_vector(), ray_.direction);
+    for (int i = 0; i < 3; ++i) {
+      const Vec3 across = glm::cross(triangle[i + 1] - triangle[i], ray_.direction);
+      const double off = glm::dot(ray_.origin - triangle[i], across);
+      if (off * facing > 0 && off * off > reach_m * reach_m * glm::dot(across, across) &&
+          std::abs(facing) > 1e-12)
+        return false;
+    }
+    return distance_m(ray_, triangle) <= reach_m;
+  }
+
+ private:
+  Ray ray_;
+  Vec3 per_m_;
+};
 
 bool come_within(const Hole& a, const Hole& b, double reach_m) {
   for (const Triangle& one : a.span) {
@@ -288,12 +316,13 @@ void KnownHoles::add(std::vector<Hole> holes) {
 }
 
 bool KnownHoles::let_through(const Ray& ray, const Hole* but) const {
+  const Beam beam(ray);
   for (size_t i = 0; i < holes_.size(); ++i) {
     const Hole& hole = holes_[i];
     const auto is_passed = [&](const Triangle& triangle) {
-      return distance_m(ray, triangle) <= hole.reach_m;
+      return beam.comes_within(triangle, hole.reach_m);
     };
-    if (&hole != but && hole.seen && passes(ray, bounds_[i]) &&
+    if (beam.meets(bounds_[i]) && &hole != but && hole.seen &&
         std::ranges::any_of(hole.span, is_passed))
       return true;
   }

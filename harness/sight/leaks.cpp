@@ -48,12 +48,13 @@ bool is_beside_the_floor(const Survey& survey, const Hole& gap) {
          gap.position.y < stand->position.y + stand->headroom_m + wall_m;
 }
 
-/// The sweeps' leaks that pass through a hole.
-std::vector<size_t> leaks_through(const Hole& hole, const std::vector<Leak>& leaks) {
+/// The sweeps' leaks that pass through a hole, or the first `most` of them.
+std::vector<size_t> leaks_through(const Hole& hole, const std::vector<Leak>& leaks,
+                                  size_t most = SIZE_MAX) {
   KnownHoles one;
   one.add(hole);
   std::vector<size_t> passing;
-  for (size_t i = 0; i < leaks.size(); ++i) {
+  for (size_t i = 0; i < leaks.size() && passing.size() < most; ++i) {
     if (leaks[i].edge != nullptr && one.let_through(leaks[i].ray)) passing.push_back(i);
   }
   return passing;
@@ -108,7 +109,7 @@ std::vector<Opening> wide_openings_passed(const Survey& survey, const Seams& sea
   }
   all = without_repeats(std::move(all));
   return parallel_gather<Opening>(all.size(), [&](size_t i, std::vector<Opening>& out) {
-    if (!leaks_through(all[i].hole, leaks).empty()) out.push_back(std::move(all[i]));
+    if (!leaks_through(all[i].hole, leaks, 1).empty()) out.push_back(std::move(all[i]));
   });
 }
 
