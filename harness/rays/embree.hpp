@@ -11,7 +11,6 @@
 #include <limits>
 
 #include "harness/core/math.hpp"
-#include "harness/core/parallel.hpp"
 
 namespace snag::embree {
 
@@ -77,30 +76,6 @@ inline bool is_valid(const RTCRay& ray) {
   const float size = std::abs(ray.org_x) + std::abs(ray.org_y) + std::abs(ray.org_z) +
                      std::abs(ray.dir_x) + std::abs(ray.dir_y) + std::abs(ray.dir_z);
   return size < largest && ray.tfar >= 0;
-}
-
-/// A committed, robust scene of triangles, three corners each.
-template <typename Faces>
-RTCScene make_scene(RTCDevice device, const Faces& faces, RTCSceneFlags flags) {
-  RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-  auto* corners = static_cast<glm::vec3*>(rtcSetNewGeometryBuffer(
-      geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(glm::vec3), 3 * faces.size()));
-  auto* indices = static_cast<unsigned*>(rtcSetNewGeometryBuffer(
-      geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, 3 * sizeof(unsigned), faces.size()));
-  parallel_for(faces.size(), [&](size_t face) {
-    const auto triangle = faces[face].triangle();
-    for (int corner = 0; corner < 3; ++corner) {
-      corners[3 * face + corner] = triangle[corner];
-      indices[3 * face + corner] = 3 * face + corner;
-    }
-  });
-  rtcCommitGeometry(geometry);
-  RTCScene scene = rtcNewScene(device);
-  rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | flags);
-  rtcAttachGeometry(scene, geometry);
-  rtcReleaseGeometry(geometry);
-  rtcCommitScene(scene);
-  return scene;
 }
 
 }  // namespace snag::embree

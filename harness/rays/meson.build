@@ -6,7 +6,7 @@ embree = declare_dependency(
 
 rays = declare_dependency(
   dependencies: level,
-  link_with: static_library('rays', files('ray_scene.cpp'), dependencies: [level, embree]),
+  link_with: static_library('rays', files('ray_scene.cpp', 'tree.cpp'), dependencies: [level, embree]),
 )
 
 tests += files('see_through_test.cpp')

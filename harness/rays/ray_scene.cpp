@@ -1,34 +1,12 @@
 #include "harness/rays/ray_scene.hpp"
 
-#include <stdexcept>
-
-#include "harness/core/text.hpp"
 #include "harness/level/cover.hpp"
-#include "harness/rays/embree.hpp"
+#include "harness/rays/tree.hpp"
 
 namespace snag {
-namespace {
-
-/// Embree takes a name that it does not know for SSE2, and says nothing.
-std::string device_options() {
-  const std::vector<std::string> known{"sse2", "sse4.2", "avx", "avx2", "avx512"};
-  const char* held = std::getenv("SNAG_EMBREE_ISA");
-  if (held == nullptr || *held == '\0') return "frequency_level=simd512";
-  if (std::ranges::count(known, held) == 0)
-    throw std::runtime_error("SNAG_EMBREE_ISA: " + suggestion(held, known));
-  return std::string("frequency_level=simd512,max_isa=") + held;
-}
-
-RTCDevice device() {
-  static RTCDevice shared = rtcNewDevice(device_options().c_str());
-  if (shared == nullptr) throw std::runtime_error("Embree could not start on this processor");
-  return shared;
-}
-
-}  // namespace
 
 struct RayScene::Embree {
-  std::unique_ptr<RTCSceneTy, void (*)(RTCScene)> scene;
+  std::shared_ptr<const embree::Tree> tree;
 };
 
 struct RayScene::Context : embree::Context {
@@ -75,10 +53,7 @@ RayScene::RayScene(const Level& level, const FaceFilter& wanted, SeeThrough see_
   });
   for (const Box& box : bounds) bounds_.add(box);
   has_patchy_ = see_through == SeeThrough::passes && std::ranges::any_of(faces_, &Face::patchy);
-  embree_ = std::make_unique<Embree>(
-      Embree{{embree::make_scene(device(), faces_, embree::filter_flag), rtcReleaseScene}});
-  if (rtcGetDeviceError(device()) != RTC_ERROR_NONE)
-    throw std::runtime_error("Embree could not build the scene");
+  embree_ = std::make_unique<Embree>(Embree{embree::tree_over(faces_)});
 }
 
 RayScene::~RayScene() = default;
@@ -90,10 +65,10 @@ std::optional<Hit> RayScene::cast(const Ray& ray, Side side, const FaceFilter& w
   RTCRayHit query = embree::query_for(ray);
   if (!embree::is_valid(query.ray)) return std::nullopt;
   // Most rays meet an acceptable face first, and a cast with no filter is the quicker.
-  embree::intersect(embree_->scene.get(), context, nullptr, query);
+  embree::intersect(embree_->tree->scene(), context, nullptr, query);
   if (query.hit.geomID != RTC_INVALID_GEOMETRY_ID && !context.accepts(query.ray, query.hit)) {
     query = embree::query_for(ray);
-    embree::intersect(embree_->scene.get(), context, Context::filter, query);
+    embree::intersect(embree_->tree->scene(), context, Context::filter, query);
   }
   if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
   const Vec3 normal = glm::normalize(Vec3(query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z));
@@ -136,7 +111,7 @@ RayScene::Distances RayScene::first_shown(const Origins& origins,
     query.hit.Ng_x[i] = query.hit.Ng_y[i] = query.hit.Ng_z[i] = 0;
     query.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
   }
-  embree::intersect(embree_->scene.get(), valid.data(), query);
+  embree::intersect(embree_->tree->scene(), valid.data(), query);
   Distances distances;
   int backs = 0;
   const auto behind = [&](size_t i) {
@@ -183,7 +158,7 @@ void RayScene::search(const Vec3& point, double radius_m,
         static_cast<float>(search.visit(search.faces[arguments->primID])) + search.slack_m;
     return std::exchange(arguments->query->radius, radius) != radius;
   };
-  rtcPointQuery(embree_->scene.get(), &query, &context, found, &state);
+  rtcPointQuery(embree_->tree->scene(), &query, &context, found, &state);
 }
 
 void RayScene::for_each_in(const Box& box, const std::function<void(const Face&)>& visit,

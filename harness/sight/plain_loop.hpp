@@ -2,23 +2,21 @@
 
 // The obvious way to cast the fan, to test and time the tuned one against.
 
-#include "harness/rays/embree.hpp"
+#include "harness/rays/tree.hpp"
 #include "harness/sight/fan.hpp"
 
 namespace snag {
 
-/// One `rtcIntersect1` for each ray at the faces, and one at the rock, on all threads.
+/// One `rtcIntersect1` for each ray at the faces, and one at the rock, on all threads. Its
+/// trees are built as the tuned fan's are.
 class PlainLoop {
  public:
   explicit PlainLoop(const Survey& survey)
       : survey_(survey),
-        device_(rtcNewDevice(nullptr), rtcReleaseDevice),
-        rock_faces_(survey.level(),
-                    [](const Face& face) { return face.part->role == Role::collision; }),
-        drawn_(embree::make_scene(device_.get(), survey.sight().faces(), RTC_SCENE_FLAG_NONE),
-               rtcReleaseScene),
-        rock_(embree::make_scene(device_.get(), rock_faces_.faces(), RTC_SCENE_FLAG_NONE),
-              rtcReleaseScene) {}
+        drawn_(embree::tree_over(survey.sight().faces())),
+        rock_(embree::tree_over(RayScene(survey.level(), [](const Face& face) {
+                                  return face.part->role == Role::collision;
+                                }).faces())) {}
 
   [[nodiscard]] std::vector<FanMiss> cast(const FanSpec& spec, bool with_rock = true) const {
     const auto& spots = survey_.ground().spots;
@@ -27,8 +25,9 @@ class PlainLoop {
       for (size_t height = 0; height < spec.eye_heights_m.size(); ++height) {
         const Vec3 eye = spots[spot].eye(spec.eye_heights_m[height]);
         for (uint32_t d = 0; d < directions.size(); ++d) {
-          const float face_m = first_front(drawn_.get(), {eye, directions[d]});
-          const float rock_m = with_rock ? first_front(rock_.get(), {eye, directions[d]}) : face_m;
+          const float face_m = first_front(drawn_->scene(), {eye, directions[d]});
+          const float rock_m =
+              with_rock ? first_front(rock_->scene(), {eye, directions[d]}) : face_m;
           if (!std::isfinite(face_m) || face_m > rock_m + spec.slack_m)
             misses.push_back({static_cast<uint32_t>(spot), d, static_cast<uint16_t>(height),
                               std::isfinite(face_m)});
@@ -52,10 +51,8 @@ class PlainLoop {
   }
 
   const Survey& survey_;
-  std::unique_ptr<RTCDeviceTy, void (*)(RTCDevice)> device_;
-  RayScene rock_faces_;
-  std::unique_ptr<RTCSceneTy, void (*)(RTCScene)> drawn_;
-  std::unique_ptr<RTCSceneTy, void (*)(RTCScene)> rock_;
+  std::shared_ptr<const embree::Tree> drawn_;
+  std::shared_ptr<const embree::Tree> rock_;
 };
 
 }  // namespace snag
