@@ -39,6 +39,7 @@ checks = declare_dependency(
       'unlisted_part.cpp',
       'z_fighting.cpp',
       'z_fighting_overlaps.cpp',
+      'z_fighting_pairs.cpp',
     ),
     dependencies: [check, reference, sight],
   ),

@@ -1,8 +1,10 @@
 #include "checks/z_fighting_overlaps.hpp"
 
 #include <glm/gtc/color_space.hpp>
+#include <map>
 #include <utility>
 
+#include "checks/z_fighting_pairs.hpp"
 #include "harness/level/cover.hpp"
 
 namespace snag {
@@ -157,59 +159,58 @@ double width_of(const Polygon& polygon, const Vec3& normal) {
   return least_m;
 }
 
-void add_overlaps(const Survey& survey, const Face& face, double apart_m,
-                  std::vector<Overlap>& out) {
+std::optional<Overlap> overlap_of(const Survey& survey, const Face& face, const Face& other,
+                                  double apart_m) {
   const Triangle triangle = face.triangle();
+  const Triangle second = other.triangle();
   const Vec3 normal = triangle.normal();
-  std::vector<const Face*> coplanar;
-  const auto consider = [&](const Face& other) {
-    const Triangle second = other.triangle();
-    const Vec3 across = second.area_vector();
-    const double facing = glm::dot(across, normal);
-    if (facing * facing > 0.9998 * glm::dot(across, across) &&
-        (facing > 0 || face.two_sided || other.two_sided) && !is_beside(triangle, second, normal))
-      coplanar.push_back(&other);
+  if (is_beside(triangle, second, normal)) return std::nullopt;
+  Polygon shared(second);
+  shared.keep_over(triangle);
+  // A sliver along a shared edge is rounding, and too thin to flicker.
+  if (shared.empty() || 2 * shared.area() <= std::max(1e-3, 2 * apart_m) * shared.perimeter())
+    return std::nullopt;
+  const auto is_apart = [&](const Vec3& point) {
+    return std::abs(glm::dot(point - triangle[0], normal)) > apart_m;
   };
-  survey.drawn().for_each_in(triangle.bounds().grown(apart_m), consider, &face);
-  std::ranges::sort(coplanar);
-  for (const Face* other : coplanar) {
-    Polygon shared(other->triangle());
-    shared.keep_over(triangle);
-    // A sliver along a shared edge is rounding, and too thin to flicker.
-    if (shared.empty() || 2 * shared.area() <= std::max(1e-3, 2 * apart_m) * shared.perimeter())
-      continue;
-    const auto is_apart = [&](const Vec3& point) {
-      return std::abs(glm::dot(point - triangle[0], normal)) > apart_m;
-    };
-    if (std::ranges::any_of(shared, is_apart) || (is_blended(face) && is_blended(*other))) continue;
-    const bool opposed = glm::dot(other->triangle().normal(), normal) < 0;
-    const Vec3 shown = opposed && face.two_sided && !other->two_sided ? -normal : normal;
-    // Its very edge can be seen even where it is buried, as the top of a wall is under a slab.
-    Polygon inner(other->triangle());
-    inner.keep_over(triangle, 4e-4);
-    inner.keep_over(other->triangle(), 4e-4);
-    if (inner.empty()) continue;
-    const auto seen = sighting_of(survey, inner, shown, {&face, other});
-    if (!seen) continue;
-    Box bounds;
-    for (const Vec3& point : shared) bounds.add(point);
-    out.push_back({seen->middle,
-                   {face.part, other->part},
-                   std::minmax(face.material, other->material),
-                   shared.area() * seen->share,
-                   width_of(shared, normal),
-                   seen->contrast,
-                   bounds,
-                   seen->eye});
-  }
+  if (std::ranges::any_of(shared, is_apart) || (is_blended(face) && is_blended(other)))
+    return std::nullopt;
+  const bool opposed = glm::dot(second.normal(), normal) < 0;
+  const Vec3 shown = opposed && face.two_sided && !other.two_sided ? -normal : normal;
+  // Its very edge can be seen even where it is buried, as the top of a wall is under a slab.
+  Polygon inner(second);
+  inner.keep_over(triangle, 4e-4);
+  inner.keep_over(second, 4e-4);
+  if (inner.empty()) return std::nullopt;
+  const auto seen = sighting_of(survey, inner, shown, {&face, &other});
+  if (!seen) return std::nullopt;
+  Box bounds;
+  for (const Vec3& point : shared) bounds.add(point);
+  return Overlap{seen->middle,
+                 {face.part, other.part},
+                 std::minmax(face.material, other.material),
+                 shared.area() * seen->share,
+                 width_of(shared, normal),
+                 seen->contrast,
+                 bounds,
+                 seen->eye};
 }
 
 }  // namespace
 
 std::vector<Overlap> find_overlaps(const Survey& survey, double apart_m) {
-  const auto faces = survey.drawn().faces();
-  return parallel_gather<Overlap>(
-      faces.size(), [&](size_t i, auto& out) { add_overlaps(survey, faces[i], apart_m, out); });
+  std::mutex mutex;
+  std::map<std::pair<const Face*, const Face*>, Overlap> found;
+  for_each_parallel_pair(survey.drawn().faces(), apart_m, [&](const Face& face, const Face& other) {
+    if (const auto overlap = overlap_of(survey, face, other, apart_m)) {
+      const std::lock_guard lock(mutex);
+      found.emplace(std::pair(&face, &other), *overlap);
+    }
+  });
+  std::vector<Overlap> overlaps;
+  overlaps.reserve(found.size());
+  for (const auto& [faces, overlap] : found) overlaps.push_back(overlap);
+  return overlaps;
 }
 
 }  // namespace snag
