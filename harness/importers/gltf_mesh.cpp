@@ -1,4 +1,5 @@
 #include <draco/compression/decode.h>
+#include <meshoptimizer.h>
 
 #include <cstring>
 #include <numeric>
@@ -160,6 +161,21 @@ void skin(const Vertices& vertices, std::span<const Mat4> joints, Mesh& mesh) {
   for (glm::uvec3& corners : mesh.triangles) std::swap(corners.y, corners.z);
 }
 
+/// Makes triangles share the vertices that are alike in every way. Each instance copies the rest.
+void share_vertices(Mesh& mesh) {
+  if (mesh.size() == 0) return;
+  std::vector<meshopt_Stream> streams;
+  const auto add = [&](const auto& values) {
+    if (!values.empty()) streams.push_back({values.data(), sizeof values[0], sizeof values[0]});
+  };
+  std::apply(
+      [&](const auto&... lists) { (add(lists), ...); },
+      std::tie(mesh.positions, mesh.normals, mesh.uvs, mesh.colours, mesh.grain, mesh.alphas));
+  unsigned* indices = &mesh.triangles[0].x;
+  meshopt_generateShadowIndexBufferMulti(indices, indices, 3 * mesh.size(), mesh.positions.size(),
+                                         streams.data(), streams.size());
+}
+
 Mesh read_primitive(const File& file, const tinygltf::Primitive& primitive,
                     std::span<const Laying> layings, std::span<const Mat4> joints) {
   const Vertices vertices(file, primitive);
@@ -190,6 +206,7 @@ Mesh read_primitive(const File& file, const tinygltf::Primitive& primitive,
   }
   mesh.materials.assign(mesh.size(), material);
   if (!joints.empty()) skin(vertices, joints, mesh);
+  share_vertices(mesh);
   // Primitives may share one long list of vertices, and those unused must not count in its bounds.
   return mesh.subset([](size_t) { return true; });
 }

@@ -1,5 +1,6 @@
 #include "harness/sight/seams.hpp"
 
+#include <glm/ext/vector_int3_sized.hpp>
 #include <numeric>
 #include <tuple>
 
@@ -17,9 +18,12 @@ struct HalfEdge {
   uint32_t face;
   uint8_t corner;
   bool reversed;
+  /// A hash of where it is. Sorted by that, edges read their faces from memory in runs.
+  uint16_t cube;
 
   bool operator<(const HalfEdge& other) const {
-    return std::tie(ends, face, corner) < std::tie(other.ends, other.face, other.corner);
+    return std::tie(cube, ends, face, corner) <
+           std::tie(other.cube, other.ends, other.face, other.corner);
   }
 };
 
@@ -28,8 +32,10 @@ HalfEdge half_edge(const Triangle& triangle, uint32_t face, uint8_t corner) {
   const bool reversed =
       std::tie(ends[0].x, ends[0].y, ends[0].z) > std::tie(ends[1].x, ends[1].y, ends[1].z);
   if (reversed) std::swap(ends[0], ends[1]);
+  constexpr float cube_m = 2;
+  const glm::uvec3 cube(glm::i64vec3(ends[0] / cube_m));
   return {stable_hash({reinterpret_cast<const char*>(ends.data()), sizeof ends}), face, corner,
-          reversed};
+          reversed, static_cast<uint16_t>(cube.x * 1531 + cube.y * 20011 + cube.z)};
 }
 
 enum class Fold { flat, concave, convex };
@@ -102,7 +108,7 @@ void add_joints(std::span<const Face> faces, std::span<const HalfEdge> sharing, 
   }
 }
 
-/// Half edges are dealt into buckets by their hash, so that each bucket sorts and pairs alone.
+/// Half edges are dealt into buckets by their place, so that each bucket sorts and pairs alone.
 std::vector<Joints> find_joints(std::span<const Face> faces) {
   constexpr size_t bucket_count = 64;
   constexpr size_t dealers = 16;
@@ -113,15 +119,17 @@ std::vector<Joints> find_joints(std::span<const Face> faces) {
       const Triangle triangle = faces[i].triangle();
       for (uint8_t corner = 0; corner < 3; ++corner) {
         const HalfEdge half = half_edge(triangle, i, corner);
-        dealt[d][half.ends % bucket_count].push_back(half);
+        dealt[d][half.cube % bucket_count].push_back(half);
       }
     }
   });
   std::vector<Joints> joints(bucket_count);
   parallel_for(bucket_count, [&](size_t b) {
     std::vector<HalfEdge> halves;
-    for (const auto& buckets : dealt)
-      halves.insert(halves.end(), buckets[b].begin(), buckets[b].end());
+    for (auto& buckets : dealt) {
+      const auto own = std::move(buckets[b]);
+      halves.insert(halves.end(), own.begin(), own.end());
+    }
     std::sort(halves.begin(), halves.end());
     for (auto first = halves.begin(); first != halves.end();) {
       const auto last = std::find_if(
@@ -255,7 +263,8 @@ Seams find_seams(const RayScene& scene, double weld_m) {
   Groups joined(faces.size());
   std::vector<HalfEdge> open;
   std::vector<size_t> unclosed;
-  for (const Joints& joints : find_joints(faces)) {
+  for (Joints& bucket : find_joints(faces)) {
+    const Joints joints = std::move(bucket);
     seams.free_edges.insert(seams.free_edges.end(), joints.free_edges.begin(),
                             joints.free_edges.end());
     open.insert(open.end(), joints.open.begin(), joints.open.end());

@@ -1,6 +1,7 @@
 // From regions of floor to the ground that eyes stand on.
 
-#include <map>
+#include <numeric>
+#include <unordered_map>
 
 #include "harness/walk/floors.hpp"
 
@@ -36,23 +37,24 @@ class Lattice {
   }
 
   /// Returns the index of the spot that stands for this floor. It is the one nearest the middle.
+  /// Floor must come row by row.
   size_t add(const Stand& stand, uint32_t region) {
     constexpr double storey_m = 1.5;
     const Vec2 place = (on_ground(stand.position) + origin_) / pitch_m_;
     const glm::ivec2 index(glm::floor(place));
-    // Tiles of four by four come together, as a packet's eyes must be neighbours.
-    const Key key{index.y >> 2, index.x >> 2, index.y, index.x};
-    if (last_ == squares_.end() || last_->first != key) last_ = squares_.try_emplace(key).first;
+    if (index.y != last_.y) row_.clear();
+    if (row_.empty() || index.x != last_.x) square_ = &row_[index.x];
+    last_ = index;
     const double off = glm::distance(place, Vec2(index) + 0.5);
-    for (const size_t i : last_->second) {
+    for (const size_t i : *square_) {
       if (spots_[i].region != region ||
           std::abs(spots_[i].stand.position.y - stand.position.y) >= storey_m)
         continue;
-      if (off < spots_[i].off) spots_[i] = {stand, off, region};
+      if (off < spots_[i].off) spots_[i] = {stand, off, region, index};
       return i;
     }
-    last_->second.push_back(spots_.size());
-    spots_.push_back({stand, off, region});
+    square_->push_back(spots_.size());
+    spots_.push_back({stand, off, region, index});
     return spots_.size() - 1;
   }
 
@@ -61,21 +63,29 @@ class Lattice {
 
   template <typename Visit>
   void for_each_in_order(const Visit& visit) const {
-    for (const auto& [key, indices] : squares_) std::ranges::for_each(indices, visit);
+    std::vector<size_t> order(spots_.size());
+    std::iota(order.begin(), order.end(), 0);
+    // Tiles of four by four come together, as a packet's eyes must be neighbours.
+    std::ranges::stable_sort(order, {}, [&](size_t i) {
+      const glm::ivec2& square = spots_[i].square;
+      return std::tuple(square.y >> 2, square.x >> 2, square.y, square.x);
+    });
+    std::ranges::for_each(order, visit);
   }
 
  private:
-  using Key = std::array<int, 4>;
   struct Spot {
     Stand stand;
     double off;
     uint32_t region;
+    glm::ivec2 square;
   };
 
   Vec2 origin_;
   double pitch_m_;
-  std::map<Key, std::vector<size_t>> squares_;
-  std::map<Key, std::vector<size_t>>::iterator last_ = squares_.end();
+  std::unordered_map<int, std::vector<size_t>> row_;  ///< The spots in each of its squares.
+  glm::ivec2 last_{0};
+  std::vector<size_t>* square_ = nullptr;  ///< Those at `last_`.
   std::vector<Spot> spots_;
 };
 
@@ -112,6 +122,7 @@ Ground ground_of(const Level& level, const Walkable& walkable, const std::vector
   Ground ground{.raster = walkable.grid.raster};
   const Treads& treads = walkable.treads;
   ground.first.reserve(treads.first.size());
+  ground.storeys.reserve(spot_of.size() - std::ranges::count(spot_of, unused));
   for (size_t cell = 0; cell < ground.raster.size(); ++cell) {
     for (size_t i = treads.first[cell]; i < treads.first[cell + 1]; ++i) {
       if (spot_of[i] == unused || buried[spot_of[i]] != 0) continue;

@@ -21,7 +21,7 @@ void add_vertex(osg::Array* array, const Values& values, unsigned index, const V
 }
 
 /// Which arrays a batch needs, as bits. Most large meshes need few, and each is held twice.
-enum Arrays : int { normals = 1, colours = 2, grain = 4 };
+enum Arrays : int { normals = 1, colours = 2, grain = 4, uvs = 8 };
 
 osg::ref_ptr<osg::Geometry> empty_batch(int arrays) {
   const auto array = [&](Arrays which) {
@@ -40,7 +40,8 @@ osg::ref_ptr<osg::Geometry> empty_batch(int arrays) {
       new osg::Vec4Array(coloured ? osg::Array::BIND_PER_VERTEX : osg::Array::BIND_OVERALL);
   if (!coloured) tints->push_back({1, 1, 1, 1});
   geometry->setColorArray(tints);
-  geometry->setTexCoordArray(0, new osg::Vec2Array, osg::Array::BIND_PER_VERTEX);
+  if ((arrays & uvs) != 0)
+    geometry->setTexCoordArray(0, new osg::Vec2Array, osg::Array::BIND_PER_VERTEX);
   if ((arrays & grain) != 0) geometry->setTexCoordArray(1, array(grain));
   geometry->addPrimitiveSet(new osg::DrawElementsUInt(GL_TRIANGLES));
   return geometry;
@@ -161,7 +162,8 @@ osg::ref_ptr<osg::Group> SceneBuilder::build(const Level& level) {
       const auto material = static_cast<int>(part.mesh.materials[i]);
       const int arrays = (part.mesh.normals.empty() ? 0 : normals) |
                          (part.mesh.colours.empty() && part.mesh.alphas.empty() ? 0 : colours) |
-                         (level.materials[material].shader ? grain : 0);
+                         (level.materials[material].shader ? grain | uvs : 0) |
+                         (level.materials[material].texture ? uvs : 0);
       auto& batch = batches[{material, arrays, cube.x, cube.y, cube.z}];
       if (!batch) batch = empty_batch(arrays);
       add_triangle(*batch, part.mesh, i, placed);
