@@ -8,13 +8,7 @@
 namespace snag::workloads {
 namespace {
 
-using Words = std::vector<std::string>;
-
-Words check(const std::string& name, const Words& flags) {
-  Words words{"snag", "check", input(name), "--no-cache", "--out", output("report")};
-  words.insert(words.end(), flags.begin(), flags.end());
-  return words;
-}
+Words check(const std::string& name, const Words& flags) { return check_of(input(name), flags); }
 
 Words command_for(const std::string& command, const std::string& name) {
   const std::string out = output("report");

@@ -21,4 +21,4 @@ tests += files(
   'standing_test.cpp',
   'users_files_test.cpp',
 )
-benchmarks += files('commands_benchmark.cpp', 'peers_benchmark.cpp')
+benchmarks += files('commands_benchmark.cpp', 'levels_benchmark.cpp', 'peers_benchmark.cpp')

@@ -22,9 +22,7 @@ void sky_command_against_plain_loop(benchmark::State& state) {
   const PlainLoop loop(survey);
   std::array<double, 2> seconds{};
   while (state.KeepRunning()) {
-    seconds[0] += cost_of({"snag", "check", input("large"), "--only", "sky", "--no-pictures",
-                           "--no-cache", "--out", output("report")})
-                      .seconds;
+    seconds[0] += cost_of(check_of(input("large"), {"--only=sky", "--no-pictures"})).seconds;
     seconds[1] += seconds_of([&] { benchmark::DoNotOptimize(loop.cast({})); });
   }
   state.counters = {{"squares", static_cast<double>(survey.ground().spots.size()) / 5},
@@ -35,6 +33,8 @@ BENCHMARK(sky_command_against_plain_loop)->Iterations(5)->Unit(benchmark::kSecon
 
 /// The same rays at the same faces. Godot times its own loop, without its start or set-up.
 void fan_against_godot(benchmark::State& state) {
+  const char* godot = std::getenv("GODOT");
+  if (godot == nullptr) return state.SkipWithError("$GODOT is not set");
   const Level level = level_of("small");
   const Survey survey(level);
   std::array<std::vector<glm::vec3>, 3> lists{{{}, {}, FanSpec().directions()}};
@@ -52,17 +52,19 @@ void fan_against_godot(benchmark::State& state) {
         .append(reinterpret_cast<const char*>(list.data()), count * sizeof list[0]);
   }
   write_file(output("fan.bin"), bytes);
+  write_file(output("godot/project.godot"),
+             "config_version=5\n[physics]\n3d/physics_engine=\"Jolt Physics\"\n");
   std::ignore = survey.bare_rock();
   std::array<double, 2> seconds{};
   while (state.KeepRunning()) {
     seconds[0] += seconds_of([&] { benchmark::DoNotOptimize(cast_fan(survey, {})); });
     const ProcessResult run = run_process(
-        {.command = {"env", "-C", output(""), "godot3-server", "-s", peer_script("fan.gd")},
+        {.command = {godot, "--headless", "--path", output("godot"), "-s", peer_script("fan.gd")},
          .environment = {"FAN=" + output("fan.bin").string()},
          .limit_s = 300});
     const size_t answer = run.output.find("seconds ");
     if (answer == std::string::npos)
-      return state.SkipWithError(("godot3-server: " + run.failure + run.output).c_str());
+      return state.SkipWithError(("Godot: " + run.failure + run.output).c_str());
     seconds[1] += std::stod(run.output.substr(answer + 8));
   }
   state.counters = {
