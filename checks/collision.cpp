@@ -147,6 +147,7 @@ void add_wall_defects(const Survey& survey, const std::vector<Station>& stations
     if (defects.size() == 1) continue;
     longest.message +=
         fmt::format("; it is the same in {}", counted(defects.size() - 1, "other place"));
+    for (const Defect& defect : defects) longest.places.push_back(defect.position);
     longest.details["places"] = static_cast<double>(defects.size());
   }
 }

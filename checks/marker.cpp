@@ -87,7 +87,10 @@ Defect out_of_reach(const Survey& survey, const std::vector<Missed>& goals) {
                 .bounds = bounds_of(goals),
                 .part_names = names,
                 .source = first.goal->source};
-  if (goals.size() > 1) defect.details["places"] = static_cast<double>(goals.size());
+  if (goals.size() > 1) {
+    defect.details["places"] = static_cast<double>(goals.size());
+    for (const Missed& missed : goals) defect.places.push_back(missed.position);
+  }
   if (!first.tread) {
     defect.message += ": there is no floor under it that a player fits on";
     return defect;

@@ -51,6 +51,7 @@ void merge_like(std::vector<Defect>& defects, const std::string& noun,
     if (kind.size() == 1) continue;
     largest.message +=
         fmt::format("; it is much the same for {}", counted(kind.size() - 1, "other " + noun));
+    for (const Defect& defect : kind) largest.places.push_back(defect.position);
     largest.details["places"] = static_cast<double>(kind.size());
   }
 }

@@ -79,11 +79,13 @@ Defect cut_off(const Survey& survey, const Blocked& blocked, uint32_t region, bo
   const bool may_be_a_wall =
       blocked.measured == 0 && survey.has_rooms_for_show() &&
       (blocked.part->role == Role::structure || is_guessed_prop(*blocked.part));
-  // Without its start, a level may have lost its lifts and ladders too, and its player is a guess.
+  // Unless its author has said where the player starts, and it is all indoors, a level may have
+  // lost a lift or a ladder, or have a player who jumps further.
+  const bool is_a_jump = blocked.cause == step || blocked.cause == gap;
+  const bool has_a_start = survey.start().origin == Start::Origin::given;
   const bool may_have_a_way =
-      survey.level().player.jumps() && survey.start().origin != Start::Origin::given &&
-      (blocked.cause == step || blocked.cause == gap || !survey.is_sealed());
-
+      survey.level().player.is_assumed &&
+      (is_a_jump ? !has_a_start || !survey.is_sealed() : !has_a_start && !survey.is_sealed());
   if (!is_a_room || may_be_a_wall || may_have_a_way || is_populated(survey) ||
       is_player_in_doubt(survey))
     defect.severity = Severity::warning;

@@ -43,10 +43,16 @@ int run(int count, char** words) {
          "--plantings", [&] { options.labels = false; }, "Plantings alone")
       ->excludes("--labels");
   app.add_flag_callback(
-      "--gaps", [&] { options.dressing = false; }, "Of the plantings, only gaps and lifted props");
+      "--gaps", [&] { options.dressing = options.traps = false; },
+      "Of the plantings, only gaps and lifted props");
   app.add_flag_callback(
-         "--dressing", [&] { options.gaps = false; }, "Of the plantings, only the dressing")
+         "--dressing", [&] { options.gaps = options.traps = false; },
+         "Of the plantings, only the dressing")
       ->excludes("--gaps");
+  app.add_flag_callback(
+         "--traps", [&] { options.gaps = options.dressing = false; },
+         "Of the plantings, only those of movement")
+      ->excludes("--gaps", "--dressing");
   app.add_flag("--list", list, "Describe each finding that is not real, and each fault not found");
   app.add_option("--snag", options.snag, "The program to score (the one beside this)")
       ->check(CLI::ExistingFile);

@@ -18,6 +18,7 @@ scorecard = declare_dependency(
       'sites.cpp',
       'smears.cpp',
       'tracer.cpp',
+      'trapper.cpp',
     ),
     dependencies: [importers, results, embree, json],
   ),

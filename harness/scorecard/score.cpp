@@ -10,7 +10,7 @@
 #include "harness/results/json.hpp"
 #include "harness/scorecard/dresser.hpp"
 #include "harness/scorecard/floor.hpp"
-#include "harness/scorecard/planter.hpp"
+#include "harness/scorecard/trapper.hpp"
 
 namespace snag::scorecard {
 namespace {
@@ -148,6 +148,9 @@ void score_plantings(const Entry& entry, const Path& file, const Options& option
     score_copies(entry, file,
                  plant_once(entry, file, options.seed, folder / "dressed", with_the_kit),
                  dressing_checks, options, score);
+  if (!options.traps) return;
+  for (const Copy& copy : plant_once(entry, file, options.seed, folder / "traps", lay_traps))
+    score_copies(entry, with_only_a_start(copy.file), {copy}, movement_checks, options, score);
 }
 
 }  // namespace

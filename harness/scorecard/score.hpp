@@ -12,7 +12,8 @@ struct Options {
   bool labels = true;
   bool plantings = true;
   bool gaps = true;      ///< Of the plantings, those in the level's own faces and props,
-  bool dressing = true;  ///< and those of the dresser.
+  bool dressing = true;  ///< those of the dresser,
+  bool traps = true;     ///< and those of movement.
 };
 
 /// Counts of findings, in the order of Truth.

@@ -26,3 +26,4 @@ walk = declare_dependency(
 )
 
 tests += files('moves_test.cpp', 'replay_test.cpp', 'walk_test.cpp')
+benchmarks += files('moves_benchmark.cpp')
