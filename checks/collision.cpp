@@ -48,7 +48,7 @@ std::vector<Station> unmatched_stations(const Survey& survey, const RayScene& ow
   return parallel_gather<Station>(own.faces().size(), [&](size_t i, std::vector<Station>& out) {
     const Face& face = own.faces()[i];
     const Triangle triangle = face.triangle();
-    if (!wanted(face) || !is_steep(triangle.normal())) return;
+    if (!wanted(face) || face.part->gives_way || !is_steep(triangle.normal())) return;
     const auto read = [&](const Vec3& low, const Vec3& high, const Vec3& normal) {
       const auto stand = floor_before(survey, low, high, normal);
       if (!stand) return;

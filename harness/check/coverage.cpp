@@ -9,7 +9,8 @@ FloorCoverage floor_coverage(const Survey& survey) {
   double floor_m2 = 0;
   double reached_m2 = 0;
   for (size_t i = 0; i < regions.size(); ++i) {
-    const Site& site = survey.sites()[i];
+    if (regions[i].deadly) continue;
+ const Site& site = survey.sites()[i];
     const bool reached = survey.territory().reached[i];
     if (reached) reached_m2 += regions[i].area_m2;
     // The roof of a sealed level is no part of it.

@@ -12,6 +12,7 @@ struct Meaning {
   Basis basis = Basis::declared;
   std::optional<size_t> feature;  ///< In Level::features, once a node has taken a shape.
   Box travel;                     ///< How far animations move it, in the level's space.
+  bool has_a_body = false;  ///< Below the area that it is in, so it is more than that area's look.
 
   /// It marks a volume, whatever mesh it was given so that it could be seen in an editor.
   [[nodiscard]] bool hides(const Box& box) const;
