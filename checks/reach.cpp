@@ -128,6 +128,22 @@ Defect out_of_step(const Survey& survey, const std::vector<uint32_t>& ids) {
   return defect;
 }
 
+/// A space that is left between rooms which are each one mesh: whatever is under it, over it or
+/// beside it lies wholly outside it, and holds floor of its own.
+bool is_a_hollow(const Survey& survey, const Walkable::Region& room) {
+  const Vec3 eye = middle_of(room.samples).eye(1);
+  return std::ranges::all_of(
+      std::array{up, -up, Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1), Vec3(0, 0, -1)},
+      [&](const Vec3& way) {
+        const auto hit = survey.drawn().first_hit({eye, way}, is_structure);
+        if (!hit) return false;
+        const Box box = hit->face->part->mesh.bounds();
+        return !box.contains(eye) &&
+               std::ranges::any_of(survey.reached_ground().spots,
+                                   [&](const Stand& spot) { return box.contains(spot.eye(1)); });
+      });
+}
+
 Defect sealed_off(const Survey& survey, const Walkable::Region& room) {
   const Vec3 middle = middle_of(room.samples).position;
   Defect defect{.message = fmt::format(
@@ -195,7 +211,7 @@ class Opener {
     std::vector<uint32_t> aloft;
     for (const uint32_t id : left_) {
       if (reached_[id] || !is_a_room_[id] || survey_.sites()[id].shut == Shut::no) continue;
-      if (!survey_.adjoins_play(id))
+      if (!survey_.adjoins_play(id) && !is_a_hollow(survey_, regions_[id]))
         defects.push_back(sealed_off(survey_, regions_[id]));
       else if (survey_.level().ground)
         aloft.push_back(id);

@@ -63,6 +63,19 @@ TEST(Reach, ASteepRampALongLeapAndALowStairAreMeasured) {
   EXPECT_NEAR(beam.measured, 1.6, 0.02);
 }
 
+TEST(Reach, AHollowBetweenWholeRoomsIsNoRoom) {
+  // Each block stands for a room's shell, seen from outside, and a start in each says that it is
+  // one.
+  Level level = empty_level();
+  for (const Vec3& way : {up, -up, Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1), Vec3(0, 0, -1)}) {
+    Part& shell = add_block(level, "room", box_around(way * 4.0, 2));
+    for (const Part& side : room_parts(box_around(way * 4.0, 1.8))) shell.mesh.append(side.mesh);
+    add_feature(level, Feature::Kind::start, "spawn", way * 4.0 - up * 1.8);
+  }
+  level.start = level.features[0].position;
+  EXPECT_EQ(against("reach", level), "");
+}
+
 TEST(Reach, ALedgeThatNothingLeadsToIsScenery) {
   Level level = court();
   add_block(level, "roof", {{12, 0, 0}, {20, 3, 10}});

@@ -10,7 +10,7 @@ FloorCoverage floor_coverage(const Survey& survey) {
   double reached_m2 = 0;
   for (size_t i = 0; i < regions.size(); ++i) {
     if (regions[i].deadly) continue;
- const Site& site = survey.sites()[i];
+    const Site& site = survey.sites()[i];
     const bool reached = survey.territory().reached[i];
     if (reached) reached_m2 += regions[i].area_m2;
     // The roof of a sealed level is no part of it.

@@ -102,7 +102,8 @@ bool Meaning::hides(const Box& box) const {
 }
 
 bool Meaning::gives_way() const {
-  return kind == Kind::ladder || kind == Kind::mover || (kind == Kind::goal && basis != Basis::guessed) || (kind == Kind::other && !has_a_body);
+  return kind == Kind::ladder || kind == Kind::mover ||
+         (kind == Kind::goal && basis != Basis::guessed) || (kind == Kind::other && !has_a_body);
 }
 
 void note_feature(const SceneNode& node, const std::optional<Role>& role, const Box& drawn,
@@ -112,7 +113,7 @@ void note_feature(const SceneNode& node, const std::optional<Role>& role, const 
     meaning.travel = transformed(Mat4(glm::dmat3(level_from_file)), node.travel);
   settle_kind(node, role, drawn, has_children, meaning);
   if (!meaning.kind) return;
- meaning.has_a_body = meaning.has_a_body || node.body != Body::none || node.collider;
+  meaning.has_a_body = meaning.has_a_body || node.body != Body::none || node.collider;
   const Mat4 level_from_node = level_from_file * node.file_from_node;
   Box box = transformed(level_from_file, node.volume);
   const bool has_a_volume = !box.empty();

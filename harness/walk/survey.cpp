@@ -178,13 +178,14 @@ const Ground& Survey::reached_ground() const {
   if (!level_.walked || level_.ground) return ground();
   const auto& own = reached_ground_.get([&]() -> std::optional<Ground> {
     constexpr double least_landing_m2 = 2.5;
- constexpr double largest_platform_m2 = 400;
+    constexpr double largest_platform_m2 = 400;
     std::vector<bool> regions = reached_regions();
     for (size_t id = 0; id < regions.size(); ++id) {
       const double area_m2 = walkable().regions[id].area_m2;
       const bool is_a_perch = !sites()[id].is_floor() || area_m2 < least_landing_m2;
       const bool is_a_backdrop = !territory().sure[id] && area_m2 > largest_platform_m2;
-      if (area_m2 > 0 && !territory().on_foot[id] && (is_a_perch || is_a_backdrop)) regions[id] = false;
+      if (area_m2 > 0 && !territory().on_foot[id] && (is_a_perch || is_a_backdrop))
+        regions[id] = false;
     }
     if (regions == play().played) return std::nullopt;
     return ground_of(level_, walkable(), regions, start(), drawn());
