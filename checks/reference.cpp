@@ -56,9 +56,7 @@ Outcome compare_with_reference(const Level& level, const Settings& settings, con
          .unit = ""});
     return outcome;
   }
-  Comparison comparison = compare_snapshots(
-      *approved, now, settings.number("least_move"),
-      {settings.whole("shades"), settings.whole("broad_shades"), settings.whole("least_pixels")});
+  Comparison comparison = compare_snapshots(*approved, now, settings);
   for (const Change& change : comparison.changes)
     outcome.defects.push_back(defect_of(level, change));
   outcome.figures = std::move(comparison.figures);

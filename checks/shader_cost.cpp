@@ -89,7 +89,7 @@ std::string costly_calls(const Cost& cost) {
   return listed(calls, "and", 3);
 }
 
-void report(const Cost& cost, Outcome& outcome) {
+void report(const Cost& cost, const Settings& settings, Outcome& outcome) {
   const ShaderTiming& timing = cost.timing;
   const auto timed = [&](const char* name, double factor, const char* unit,
                          const std::string& note) {
@@ -104,6 +104,7 @@ void report(const Cost& cost, Outcome& outcome) {
       {cost.name(), "share of the screen", 100 * cost.screen_share, "%"});
   timed("cost over the plain material", 100, "%", "timed on " + timing.renderer);
   timed("share of the frame", 100 * cost.screen_share, "%", "");
+  outcome.measurements.back().budget = 100 * settings.number("budget");
   timed("time at 2560x1440", timing.plain_ms * cost.screen_share, "ms",
         fmt::format("a plain frame takes {:.1f} ms", timing.plain_ms));
   std::string note = costly_calls(cost);
@@ -111,6 +112,10 @@ void report(const Cost& cost, Outcome& outcome) {
     note += fmt::format("{}the loop at {} counts once", note.empty() ? "" : "; ", loop.text());
   outcome.measurements.push_back(
       {cost.name(), extra_operations_name, cost.extra_operations, "", {}, note});
+  outcome.measurements.push_back({.subject = cost.name(),
+                                  .name = "operations added to the average pixel",
+                                  .value = cost.extra_operations * cost.screen_share,
+                                  .budget = settings.number("operations")});
 }
 
 std::optional<Defect> over_budget(const Cost& cost, const Settings& settings) {
@@ -177,7 +182,7 @@ Outcome run(const Survey& survey, const Settings& settings) {
       failures.emplace_back(error.what());
       continue;
     }
-    report(cost, outcome);
+    report(cost, settings, outcome);
     if (const auto defect = over_budget(cost, settings)) outcome.defects.push_back(*defect);
   }
   if (!failures.empty()) {

@@ -89,6 +89,7 @@ Defect defect_of(const Survey& survey, const Hole& hole, double least_gap_m) {
                             {"flipped", hole.kind == Hole::Kind::flipped ? 1 : 0},
                             {"floor_share", hole.floor_share}}};
   if (!hole.others.empty()) defect.details["places"] = static_cast<double>(hole.others.size() + 1);
+  defect.patch = hole.span;
   defect.extent = {hole.width_m, hole.length_m};
   if (hole.kind == Hole::Kind::crack) defect.zoom = {hole.sight_line.direction, hole.width_m};
   if (hole.may_be_meant ||
@@ -127,8 +128,10 @@ Outcome look_for_holes(const Survey& survey, const Settings& settings) {
   const double least_m =
       std::max(0.85 * settings.number("least_gap"), 3 * survey.level().rounding_m);
   for (const Hole& hole : search.holes) {
-    if (hole.width_m >= least_m)
-      outcome.defects.push_back(defect_of(survey, hole, settings.number("least_gap")));
+    if (hole.width_m < least_m) continue;
+    outcome.defects.push_back(defect_of(survey, hole, settings.number("least_gap")));
+    if (hole.width_m < 1.01 * settings.number("least_gap"))
+      outcome.defects.back().details["fails_from"] = least_m;
   }
   if (search.worlds_edge) outcome.defects.push_back(defect_of(*search.worlds_edge));
   return outcome;

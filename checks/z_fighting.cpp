@@ -114,6 +114,7 @@ Place fighting(const std::vector<Overlap>& patch) {
   for (const Overlap& overlap : patch) {
     defect.measured += overlap.area_m2;
     defect.bounds.add(overlap.bounds);
+    add_triangles(overlap.shared, defect.patch);
     defect.position += overlap.position * overlap.area_m2;
     add_once(defect.parts, overlap.parts.first);
     add_once(defect.parts, overlap.parts.second);

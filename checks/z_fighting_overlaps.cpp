@@ -193,7 +193,8 @@ std::optional<Overlap> overlap_of(const Survey& survey, const Face& face, const 
                  width_of(shared, normal),
                  seen->contrast,
                  bounds,
-                 seen->eye};
+                 seen->eye,
+                 shared};
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ struct Overlap {
   double contrast;  ///< From 0 for the same colour to 1 for black on white.
   Box bounds;
   Vec3 eye;
+  Polygon shared;
 };
 
 /// One for each pair of triangles that are within `apart_m` of each other wherever they overlap.

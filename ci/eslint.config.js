@@ -4,4 +4,5 @@
 module.exports = [
   require("@eslint/js").configs.recommended,
   { languageOptions: { sourceType: "commonjs" }, rules: { "no-undef": "off" } },
+  { files: ["reports/page/*.js"], languageOptions: { sourceType: "script" } },
 ];

@@ -5,26 +5,55 @@
 #include <algorithm>
 
 namespace snag {
+namespace {
+
+std::string short_number(double value) {
+  return std::abs(value) >= 100 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
+}
+
+/// "2 parts", "1 part", "1 ms".
+std::string with_unit(const std::string& number, std::string unit) {
+  if (number == "1" && unit.size() > 3 && unit.ends_with('s')) unit.pop_back();
+  return unit.empty() ? number : number + " " + unit;
+}
+
+}  // namespace
 
 std::string point_text(const Point& point) {
   return fmt::format("({:.7g}, {:.7g}, {:.7g})", point[0], point[1], point[2]);
 }
 
 std::string measure_text(const Finding& finding) {
-  const std::string unit = finding.unit.empty() ? "" : " " + finding.unit;
-  return fmt::format("measured {:.4g}{}, limit {:.4g}{}", finding.measured, unit, finding.limit,
-                     unit);
+  // As many digits as tell the two apart.
+  int digits = 4;
+  const auto text = [&](double value) {
+    return with_unit(fmt::format("{:.{}g}", value, digits), finding.unit);
+  };
+  while (digits < 9 && finding.measured != finding.limit &&
+         text(finding.measured) == text(finding.limit))
+    ++digits;
+  std::string whole =
+      fmt::format("measured {}, limit {}", text(finding.measured), text(finding.limit));
+  if (const auto least = finding.details.find("fails_from"); least != finding.details.end())
+    return fmt::format("{} (it cannot be read exactly, so {} fails)", whole, text(least->second));
+  if (finding.limit != 0 && text(finding.measured) == text(finding.limit))
+    whole += " (reaching the limit fails)";
+  return whole;
 }
 
 std::string value_text(const Measurement& measurement) {
-  const auto number = [](double value) {
-    return std::abs(value) >= 100 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
-  };
-  std::string text =
-      number(measurement.value) + (measurement.unit.empty() ? "" : " " + measurement.unit);
+  std::string text = with_unit(short_number(measurement.value), measurement.unit);
   if (const auto& interval = measurement.interval)
-    text += fmt::format(" ({} to {})", number((*interval)[0]), number((*interval)[1]));
+    text += fmt::format(" ({} to {})", short_number((*interval)[0]), short_number((*interval)[1]));
   return text;
+}
+
+std::string budget_text(const Measurement& measurement) {
+  return measurement.budget ? with_unit(short_number(*measurement.budget), measurement.unit) : "";
+}
+
+bool is_difference(const Results& results, const CheckResult& check) {
+  return results.sides && check.id == reference_id;
 }
 
 std::string samples_text(const CheckResult& check) {
@@ -52,8 +81,10 @@ std::string totals_text(const Results& results) {
     for (const CheckResult& check : scene.checks) {
       introduced += std::ranges::count_if(check.findings, &Finding::introduced);
       for (const Finding& finding : check.findings)
-        ++counts[finding.state == State::fresh ? name_of(finding.severity)
-                                               : name_of(finding.state) + std::string(" finding")];
+        ++counts[is_difference(results, check) ? "change"
+                 : finding.state == State::fresh
+                     ? name_of(finding.severity)
+                     : name_of(finding.state) + std::string(" finding")];
     }
   }
   std::vector<std::string> parts;
@@ -61,6 +92,9 @@ std::string totals_text(const Results& results) {
   for (const auto& [noun, count] : counts) parts.push_back(counted(count, noun));
   if (!results.trend.empty())
     parts.push_back(fmt::format("{} introduced, {} fixed", introduced, results.fixed.size()));
+  if (const auto lost = std::ranges::count_if(results.scenes, &SceneResult::newly_unchecked);
+      lost > 0)
+    parts.push_back(counted(lost, "scene") + " newly unchecked");
   return parts.empty() ? text : fmt::format("{}; {}", text, fmt::join(parts, ", "));
 }
 

@@ -12,10 +12,14 @@ namespace snag {
 [[nodiscard]] std::string measure_text(const Finding& finding);
 /// "34 % (33 to 35)".
 [[nodiscard]] std::string value_text(const Measurement& measurement);
+/// "75 %"; empty where it has none.
+[[nodiscard]] std::string budget_text(const Measurement& measurement);
 /// "2,560 rays", or why the check did not run.
 [[nodiscard]] std::string samples_text(const CheckResult& check);
 /// "looked from 41 of 90 m² of floor"; empty for a scene with none.
 [[nodiscard]] std::string coverage_text(const SceneResult& scene);
+/// Whether a finding only says how the two sides of a comparison differ.
+[[nodiscard]] bool is_difference(const Results& results, const CheckResult& check);
 /// "3 scenes: 2 passed, 1 failed; 2 new errors, 1 warning".
 [[nodiscard]] std::string totals_text(const Results& results);
 /// Waivers that need seeing to: "snag.toml:12: the waiver ...".

@@ -7,8 +7,10 @@
 
 namespace snag {
 
-/// One scene in the manner of a compiler, with ANSI colour if asked.
-[[nodiscard]] std::string terminal_scene(const SceneResult& scene, bool colour);
+/// One scene in the manner of a compiler, with ANSI colour if asked. Expected findings, and
+/// the measurements of a check that has no new finding, are left out unless it is `verbose`.
+[[nodiscard]] std::string terminal_scene(const SceneResult& scene, bool colour,
+                                         bool verbose = false);
 [[nodiscard]] std::string terminal_totals(const Results& results, bool colour);
 /// Like findings across the scenes of a sweep.
 [[nodiscard]] std::string terminal_groups(const Results& results);

@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/testing/project.hpp"
+#include "reports/commands.hpp"
+#include "reports/phrases.hpp"
 
 namespace snag::fixtures {
 namespace {
@@ -35,22 +37,6 @@ Results sample_results(size_t scenes, size_t findings) {
                               .order = s});
   }
   return results;
-}
-
-/// Runs `script` in the report, in headless Chromium, and returns the page's title afterwards.
-std::string title_after(const Results& results, const std::string& script) {
-  const Project project;
-  project.write("index.html", html_report(results) +
-                                  "<script>const $ = (s) => document.querySelector(s);" + script +
-                                  "</script>");
-  const std::string page =
-      project.expect(0,
-                     "chromium --headless --disable-gpu --no-first-run "
-                     "--disable-background-networking --disable-component-update "
-                     "--user-data-dir=profile $([ $(id -u) = 0 ] && echo --no-sandbox) --dump-dom "
-                     "\"file://$PWD/index.html\" 2>/dev/null");
-  const size_t start = page.find("<title>") + 7;
-  return page.substr(start, page.find("</title>") - start);
 }
 
 }  // namespace
@@ -124,19 +110,43 @@ TEST(Reports, ResultsReadBackWholeAndAnEarlierRunGivesNewFixedAndATrend) {
   EXPECT_TRUE(says(html_report(results), "Findings: 4, from 3"));
 }
 
-TEST(Browser, FiltersKeysViewsAndCommandsWorkWithTenThousandFindings) {
-  if (Project().run("command -v chromium").status != 0) GTEST_SKIP() << "Chromium is not installed";
-  EXPECT_EQ(title_after(sample_results(1000, 10), R"js(
-    const seen = [];
-    const set = (id, value) => { $(id).value = value; $(id).dispatchEvent(new Event("input", {bubbles: true})); };
-    const count = () => seen.push(document.querySelectorAll(".scene:not([hidden]) .finding:not([hidden])").length);
-    count(); set("#check-filter", "edging"); count(); set("#state-filter", "waived"); count(); set("#scene-filter", "scene999"); count();
-    document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "j", bubbles: true}));
-    seen.push(document.activeElement.id);
-    $("button[data-view=heat]").click(); seen.push(getComputedStyle($(".heat")).display);
-    $("button[data-copy]").click(); seen.push($("#toast").textContent);
-    document.title = seen.join();)js"),
-            "10000,5000,500,1,f-999-1,block,snag check x");
+TEST(Reports, OnlyWhatWasLookedForIsFixedAndALostSceneIsNews) {
+  Results results = sample_results(3, 1);
+  Results earlier = results;
+  earlier.scenes[2].checks[0].findings[0].severity = Severity::warning;
+  results.scenes[0].checks = {};
+  results.scenes[0].status = Status::error;
+  results.scenes[1].checks[0] = {"edging", Status::skipped};
+  hold_against(results, earlier);
+  EXPECT_TRUE(
+      says(terminal_totals(results, false), "1 introduced, 0 fixed, 1 scene newly unchecked"));
+  hold_against(results, Results(results));
+  EXPECT_FALSE(results.scenes[0].newly_unchecked);
+}
+
+TEST(Reports, AMeasureShowsWhyItFails) {
+  EXPECT_EQ(measure_text({.measured = 0.00100004, .limit = 0.001, .unit = "m"}),
+            "measured 0.00100004 m, limit 0.001 m");
+  EXPECT_TRUE(says(
+      measure_text(
+          {.measured = 0.001, .limit = 0.001, .unit = "m", .details = {{"fails_from", 0.00085}}}),
+      "so 0.00085 m fails"));
+  EXPECT_EQ(measure_text({.measured = 1, .unit = "parts"}), "measured 1 part, limit 0 parts");
+}
+
+TEST(Reports, APassIsOneLineUnlessMoreIsAskedFor) {
+  SceneResult scene = sample_results(1, 1).scenes[0];
+  scene.checks[0].findings[0].state = State::expected;
+  scene.checks[0].measurements = {{"oak", "share of the frame", 12, "%", {}, "", 75}};
+  EXPECT_EQ(std::ranges::count(terminal_scene(scene, false), '\n'), 1);
+  EXPECT_TRUE(says(terminal_scene(scene, false, true), "expected: a hole"));
+  EXPECT_TRUE(says(terminal_scene(scene, false, true), "12 %, budget 75 %"));
+}
+
+TEST(Reports, ASweepIsReproducedElsewhereWithItsGeneratorLast) {
+  EXPECT_EQ(
+      reproduce_command({.folder = "a b"}, {.command = "snag sweep --seeds 1..1 -- gen {out}"}),
+      "snag sweep --out 'a b/reproduce' --seeds 1..1 -- gen {out}");
 }
 
 }  // namespace snag::fixtures

@@ -1,6 +1,7 @@
 #include <fmt/color.h>
 
 #include "harness/core/text.hpp"
+#include "reports/commands.hpp"
 #include "reports/phrases.hpp"
 #include "reports/reports.hpp"
 
@@ -41,12 +42,12 @@ std::string finding_lines(const CheckResult& check, const Finding& finding, cons
          "\n";
 }
 
-std::string check_lines(const CheckResult& check, const Pen& pen) {
+std::string check_lines(const CheckResult& check, const Pen& pen, bool verbose) {
   std::string text;
   size_t shown = 0;
   size_t hidden = 0;
   for (const Finding& finding : check.findings) {
-    if (finding.state == State::known || finding.state == State::waived) continue;
+    if (finding.state != State::fresh && !(verbose && finding.state == State::expected)) continue;
     if (shown++ < most_findings_a_check)
       text += finding_lines(check, finding, pen);
     else
@@ -55,10 +56,12 @@ std::string check_lines(const CheckResult& check, const Pen& pen) {
   if (hidden > 0)
     text += fmt::format("    and {} more from {}, in the report\n", hidden, printable(check.id));
   for (const Measurement& measurement : check.measurements) {
-    if (measurement.subject.empty()) continue;
-    text += pen.faint(printable(fmt::format(
-                "    {}: {}: {}{}", measurement.subject, measurement.name, value_text(measurement),
-                measurement.note.empty() ? "" : "; " + measurement.note))) +
+    if (measurement.subject.empty() || (shown == 0 && !verbose)) continue;
+    text += pen.faint(printable(
+                fmt::format("    {}: {}: {}{}", measurement.subject, measurement.name,
+                            value_text(measurement) +
+                                (measurement.budget ? ", budget " + budget_text(measurement) : ""),
+                            measurement.note.empty() ? "" : "; " + measurement.note))) +
             "\n";
   }
   return text;
@@ -66,7 +69,7 @@ std::string check_lines(const CheckResult& check, const Pen& pen) {
 
 }  // namespace
 
-std::string terminal_scene(const SceneResult& scene, bool colour) {
+std::string terminal_scene(const SceneResult& scene, bool colour, bool verbose) {
   const Pen pen{colour};
   std::map<Status, std::vector<std::string>> ids;
   for (const CheckResult& check : scene.checks) ids[check.status].push_back(check.id);
@@ -85,7 +88,7 @@ std::string terminal_scene(const SceneResult& scene, bool colour) {
        scene.census ? scene.census->warnings : std::vector<std::string>())
     text += fmt::format("{}: {}: {}\n", printable(scene.source), pen(Hue::yellow, "warning"),
                         printable(warning));
-  for (const CheckResult& check : scene.checks) text += check_lines(check, pen);
+  for (const CheckResult& check : scene.checks) text += check_lines(check, pen, verbose);
   if (!scene.reason.empty())
     text += fmt::format("{}: {}\n", pen(Hue::red, "error"), printable(scene.reason));
   return text;
@@ -109,7 +112,7 @@ std::string terminal_groups(const Results& results) {
   for (const auto& [kind, scenes] : like_findings(results)) {
     const SceneResult& first = *scenes[0];
     text += printable(fmt::format("{}: {}", counted(scenes.size(), "seed"), kind)) + "\n    " +
-            printable(first.command) + "\n";
+            printable(reproduce_command(results, first)) + "\n";
     if (!first.shrunk.empty())
       text += printable(fmt::format("    shrunk: {}/{}", results.folder, first.shrunk)) + "\n";
   }

@@ -52,6 +52,12 @@ std::string part_list(const std::vector<const Part*>& parts) {
   return listed(names, "and", 3);
 }
 
+void add_triangles(const Polygon& polygon, std::vector<Triangle>& triangles) {
+  const Vec3* corners = polygon.begin();
+  for (std::ptrdiff_t i = 2; i < polygon.end() - corners; ++i)
+    triangles.push_back({{corners[0], corners[i - 1], corners[i]}});
+}
+
 void add_once(std::vector<const Part*>& parts, const Part* part) {
   if (std::ranges::find(parts, part) == parts.end()) parts.push_back(part);
 }

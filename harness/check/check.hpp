@@ -28,6 +28,9 @@ struct Defect {
   std::optional<Vec3> eye;  ///< From which it can be seen.
   /// For a defect too small to see in a picture: the way from `eye` through it, and its size.
   std::optional<std::pair<Vec3, double>> zoom;
+  /// What pictures paint, such as an overlap or what would close a hole. If it is empty, they paint
+  /// as much of the first part as is in `bounds`.
+  std::vector<Triangle> patch;
   std::vector<std::string> part_names;  ///< In place of `parts`, for parts that are gone.
   std::optional<Source> source;         ///< The first part's, if absent.
   std::map<std::string, double> details;
@@ -127,6 +130,9 @@ void require_eyes(const Survey& survey);
 
 /// "wall", "wall and floor", "wall, floor, door and 2 more".
 [[nodiscard]] std::string part_list(const std::vector<const Part*>& parts);
+
+/// Appends the triangles that fill `polygon`.
+void add_triangles(const Polygon& polygon, std::vector<Triangle>& triangles);
 
 /// Appends `part` unless it is there already.
 void add_once(std::vector<const Part*>& parts, const Part* part);

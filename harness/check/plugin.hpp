@@ -5,7 +5,7 @@
 #include "harness/check/check.hpp"
 
 /// Raised whenever a type that a check can see changes its layout.
-#define SNAG_PLUGIN_VERSION 3
+#define SNAG_PLUGIN_VERSION 4
 
 /// Makes a shared library a plug-in. The arguments are its snag::Check values.
 #define SNAG_PLUGIN(...)                                               \

@@ -33,6 +33,7 @@ struct ReviewOptions {
   Path from = "snag-report";
   std::vector<std::string> scenes;  ///< All, if empty.
   int shot = 0;                     ///< From 1; the whole scene if 0.
+  std::string change;               ///< The id of the one finding to approve.
   bool prune = false;
   std::string id;
   std::string reason;

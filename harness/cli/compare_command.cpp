@@ -47,6 +47,7 @@ bool is_run(const Path& path) { return fs::exists(path / "results.json"); }
 struct Side {
   Path folder;
   Results results;
+  bool was_checked = false;  ///< Just now, and not as a finished run.
 };
 
 /// Checks one side, unless it is a finished run. `other` lends its cameras, if it has been checked.
@@ -67,7 +68,7 @@ Side side_of(const Path& path, const Path& out, RunOptions options, const Side* 
     }
     return inspect(scenes[i], own, step, failed);
   };
-  return {out, run_batch(batch, options, printer(options, Shown::none))};
+  return {out, run_batch(batch, options, printer(options, Shown::none)), true};
 }
 
 /// What changed between two scenes, as warnings with before and after pictures.
@@ -95,6 +96,16 @@ CheckResult changes_between(const Side& before, const SceneResult& old, const Si
                               .measured = change.measured,
                               .unit = change.unit,
                               .source = {now.source}});
+  // A side that was checked just now has a close-up of each change.
+  const auto drawn = std::ranges::find(now.checks, reference_id, &CheckResult::id);
+  for (size_t i = 0; after.was_checked && drawn != now.checks.end() && i < check.findings.size();
+       ++i) {
+    Finding& finding = check.findings[i];
+    const auto same = std::ranges::find(drawn->findings, finding.message, &Finding::message);
+    if (same != drawn->findings.end())
+      std::tie(finding.id, finding.picture, finding.change, finding.pin) =
+          std::tie(same->id, same->picture, same->change, same->pin);
+  }
   for (const Figure& figure : comparison.figures) {
     const auto images = figure.draw();
     const auto file = [&](size_t i) {
@@ -109,45 +120,82 @@ CheckResult changes_between(const Side& before, const SceneResult& old, const Si
   return check;
 }
 
+/// Calls what was written under `folder` for a revision as git does: "REVISION:PATH".
+void name_by_revision(const Path& folder, const std::string& given, SceneResult& scene) {
+  const std::string prefix = folder.string() + "/";
+  const auto rename = [&](std::string& text) {
+    if (const size_t at = text.find(prefix); at != std::string::npos)
+      text.replace(at, prefix.size(), given.substr(0, given.find(':') + 1));
+  };
+  rename(scene.source);
+  rename(scene.reason);
+  for (CheckResult& check : scene.checks) {
+    for (Finding& finding : check.findings) rename(finding.source.file);
+  }
+}
+
+void drop_references(Results& results) {
+  for (SceneResult& scene : results.scenes)
+    std::erase_if(scene.checks, [](const CheckResult& check) { return check.id == reference_id; });
+}
+
+/// Only what is introduced fails.
+void settle_states(SceneResult& scene) {
+  for (CheckResult& check : scene.checks) {
+    for (Finding& finding : check.findings) {
+      if (finding.introduced && finding.state == State::expected) finding.state = State::fresh;
+      if (!finding.introduced && finding.state == State::fresh) finding.state = State::known;
+    }
+  }
+}
+
+std::string command_for(const std::string& before, const std::string& after,
+                        const RunOptions& options) {
+  const auto word = [](const std::string& side) {
+    return shell_word(side.starts_with('-') ? "./" + side : side);
+  };
+  return fmt::format("snag compare {} {}{}", word(before), word(after), verdict_flags(options));
+}
+
 }  // namespace
 
-int compare_command(const std::string& before, const std::string& after,
-                    const RunOptions& options) {
+int compare_command(const std::string& before, const std::string& after, const RunOptions& given) {
+  RunOptions options = given;
+  // The earlier run must still be there to compare again.
+  if (std::error_code absent; is_run(before) && fs::equivalent(before, options.out, absent))
+    options.out /= "compare";
   claim_output(options.out, report_files, {});
   const Scratch scratch;
+  const Path after_path = path_of(after, scratch.path() / "after");
   Side old = side_of(path_of(before, scratch.path() / "before"), scratch.path() / "before-run",
                      options, nullptr);
-  const Side now = side_of(path_of(after, scratch.path() / "after"), scratch.path() / "after-run",
-                           options, &old);
+  const Side now = side_of(after_path, scratch.path() / "after-run", options, &old);
   Results results = now.results;
+  results.sides = {before, after, after_path != after};
   claim_output(options.out, report_files, scene_names(results));
   if (old.results.scenes.size() == 1 && results.scenes.size() == 1)
     old.results.scenes[0].name = results.scenes[0].name;
-  const auto drop_references = [](Results& side) {
-    for (SceneResult& scene : side.scenes)
-      std::erase_if(scene.checks,
-                    [](const CheckResult& check) { return check.id == reference_id; });
-  };
   drop_references(old.results);
   drop_references(results);
   hold_against(results, old.results);
 
-  for (SceneResult& scene : results.scenes) {
+  for (size_t i = 0; i < results.scenes.size(); ++i) {
+    SceneResult& scene = results.scenes[i];
     const auto twin = std::ranges::find(old.results.scenes, scene.name, &SceneResult::name);
-    for (CheckResult& check : scene.checks) {
-      for (Finding& finding : check.findings) {
-        if (finding.introduced && finding.state == State::expected) finding.state = State::fresh;
-        if (!finding.introduced && finding.state == State::fresh) finding.state = State::known;
-      }
-    }
-    copy_files(scene, now.folder, options.out);
+    settle_states(scene);
+    copy_files(now.results.scenes[i], now.folder, options.out);
     if (twin != old.results.scenes.end()) {
-      scene.checks.push_back(changes_between(old, *twin, now, scene, options));
+      scene.checks.push_back(changes_between(old, *twin, now, now.results.scenes[i], options));
+      name_by_revision(scratch.path() / "before", before, *twin);
       if (twin->status == Status::error && scene.status != Status::error)
         std::tie(scene.status, scene.reason) = std::pair(Status::error, "before: " + twin->reason);
     }
+    // In a finished run, a model's earlier version is its reference, and not the other side.
+    scene.model_has_earlier = scene.model_has_earlier && now.was_checked;
+    scene.command = command_for(before, after, options);
+    name_by_revision(scratch.path() / "after", after, scene);
     if (scene.status != Status::error) settle_status(scene);
-    if (options.format == "text") fmt::print("{}", terminal_scene(scene, wants_colour()));
+    printer(options, Shown::all).ready(scene);
   }
   return finish_run(results, options);
 }

@@ -95,6 +95,9 @@ void add_checking_flags(CLI::App& command, RunOptions& run) {
       ->allow_extra_args(false)
       ->type_name("ID,...");
   add_format(command, run);
+  command.add_flag("-q,--quiet", run.quiet, "Print nothing of the scenes that pass");
+  command.add_flag("-v,--verbose", run.verbose,
+                   "Also print expected findings, and every measurement");
   command.add_flag_callback(
       "--no-pictures", [&] { run.pictures = false; }, "Give verdicts without drawing anything");
   command
@@ -257,8 +260,11 @@ void add_project_commands(CLI::App& app, Arguments& args) {
   auto& approve = add_command(app, args, "approve", "Make what a finished run saw the references",
                               [&] { return approve_command(args.review); });
   add_review_flags(approve, args.review);
-  approve.add_option("--shot", args.review.shot, "This shot of the scene alone")
-      ->check(CLI::Range(1, 1000));
+  auto* shot = approve.add_option("--shot", args.review.shot, "This shot of the scene alone")
+                   ->check(CLI::Range(1, 1000));
+  approve.add_option("--change", args.review.change, "This finding of 'reference' alone")
+      ->type_name("ID")
+      ->excludes(shot);
   approve.add_flag("--prune", args.review.prune,
                    "Also remove the references of scenes that no longer exist");
   add_review_flags(
@@ -269,7 +275,7 @@ void add_project_commands(CLI::App& app, Arguments& args) {
   auto& waive = add_command(app, args, "waive", "Add a waiver for one finding to snag.toml",
                             [&] { return waive_command(args.review); });
   waive.add_option("ID", args.review.id, "The finding's id")->required();
-  waive.add_option("--reason", args.review.reason, "Why it may stay")->required();
+  waive.add_option("--reason", args.review.reason, "Why it may stay (asked for at a terminal)");
   waive.add_option("--expires", args.review.expires, "The last day on which the waiver holds")
       ->type_name("YYYY-MM-DD");
   add_review_flags(waive, args.review);

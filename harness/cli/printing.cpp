@@ -25,11 +25,13 @@ void show_progress(size_t done, size_t total) {
 }  // namespace
 
 Watcher printer(const RunOptions& options, Shown shown) {
-  const auto print = [as_text = options.format == "text", shown](const SceneResult& scene) {
+  const auto print = [as_text = options.format == "text",
+                      all = shown == Shown::all && !options.quiet, verbose = options.verbose,
+                      shown](const SceneResult& scene) {
     if (shown == Shown::none) return;
     clear_progress();
-    if (as_text && (shown == Shown::all || scene.status != Status::pass))
-      fmt::print("{}", terminal_scene(scene, wants_colour()));
+    if (as_text && (all || scene.status != Status::pass))
+      fmt::print("{}", terminal_scene(scene, wants_colour(), verbose));
     if (!as_text && scene.status == Status::error)
       fmt::print(stderr, "error: {}\n", printable(scene.reason));
     std::fflush(stdout);

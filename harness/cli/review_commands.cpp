@@ -1,7 +1,10 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <iostream>
 #include <set>
 
+#include "checks/catalogue.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/core/text.hpp"
 #include "harness/core/update.hpp"
@@ -9,7 +12,7 @@
 #include "harness/pipeline/run.hpp"
 #include "harness/project/known.hpp"
 #include "harness/project/waive.hpp"
-#include "harness/reference/changes.hpp"
+#include "harness/reference/accept.hpp"
 #include "harness/reference/store.hpp"
 #include "harness/results/json.hpp"
 #include "harness/results/standing.hpp"
@@ -54,7 +57,64 @@ std::vector<Reviewed> scenes_to_review(const ReviewOptions& options) {
   return scenes;
 }
 
-/// The reference once the run's snapshot is accepted, whole or for one shot.
+Settings reference_settings(const Reviewed& scene) {
+  Settings settings(std::ranges::find(catalogue(), reference_id, &Check::id)->settings);
+  for (const auto& [id, table] : scene.config.checks) {
+    if (id == reference_id) settings.read(table);
+  }
+  return settings;
+}
+
+const Finding* change_with_id(const SceneResult& scene, const std::string& id) {
+  const auto check = std::ranges::find(scene.checks, reference_id, &CheckResult::id);
+  if (check == scene.checks.end()) return nullptr;
+  const auto finding = std::ranges::find(check->findings, id, &Finding::id);
+  return finding == check->findings.end() ? nullptr : &*finding;
+}
+
+Snapshot with_finding(const std::string& id, const Reviewed& scene, const Snapshot& old,
+                      const Snapshot& seen) {
+  const Settings settings = reference_settings(scene);
+  const auto changes = compare_snapshots(old, seen, settings).changes;
+  const std::string& message = change_with_id(scene.result, id)->message;
+  const auto change = std::ranges::find(changes, message, &Change::message);
+  if (change == changes.end())
+    throw InputError(fmt::format(
+        "the reference of '{}' has changed since this run, which found \"{}\"; check it again",
+        scene.result.name, message));
+  return with_change(old, seen, *change, settings);
+}
+
+Snapshot with_shot(size_t number, const Reviewed& scene, const std::optional<Snapshot>& old,
+                   const Snapshot& seen) {
+  if (!old || number > std::min(old->exposures.size(), seen.exposures.size()))
+    throw InputError(fmt::format("'{}' has no shot {} in both the run and its reference",
+                                 scene.result.name, number));
+  for (const Change& change : compare_snapshots(*old, seen, reference_settings(scene)).changes) {
+    if (change.is_of_the_record() && !change.harmless)
+      throw InputError(
+          fmt::format("a picture alone would not accept that {}; approve that with --change, or "
+                      "the whole scene",
+                      change.message));
+  }
+  Snapshot mixed = *old;
+  take_shot(mixed, seen, number - 1);
+  return mixed;
+}
+
+/// Asks whoever is at the terminal.
+std::string reason_for(const Finding& finding) {
+  std::string reason;
+  if (isatty(STDIN_FILENO) != 0) {
+    fmt::print(stderr, "{}\nWhy may this stay? ", printable(finding.message));
+    std::getline(std::cin, reason);
+  }
+  if (reason.find_first_not_of(" \t") == std::string::npos)
+    throw InputError("a waiver needs a reason: add --reason TEXT");
+  return reason;
+}
+
+/// The reference once the run's snapshot is accepted: whole, or for one change or shot.
 Snapshot approved(const ReviewOptions& options, const Reviewed& scene, const std::string& key,
                   const std::optional<Snapshot>& old) {
   auto seen = read_snapshot(
@@ -63,25 +123,13 @@ Snapshot approved(const ReviewOptions& options, const Reviewed& scene, const std
     throw InputError({options.from.string()},
                      fmt::format("the snapshot of '{}' is missing", scene.result.name));
   seen->record.scene = key;
-  if (options.shot > 0) {
-    const size_t shot = options.shot - 1;
-    if (!old || shot >= std::min(old->exposures.size(), seen->exposures.size()))
-      throw InputError(fmt::format("'{}' has no shot {} in both the run and its reference",
-                                   scene.result.name, options.shot));
-    Snapshot mixed = *old;
-    mixed.record.shots[shot] = seen->record.shots[shot];
-    mixed.exposures[shot] = seen->exposures[shot];
-    return mixed;
-  }
+  if (options.shot > 0) return with_shot(options.shot, scene, old, *seen);
+  if (!options.change.empty() && old) return with_finding(options.change, scene, *old, *seen);
   Standing standing = standing_of(scene.result, old ? old->record.standing : std::nullopt);
   std::erase(standing.checks, reference_id);
   seen->record.standing = standing;
-  if (old && seen->exposures.empty()) {  // A run without pictures leaves the approved ones be.
-    seen->record.shots = old->record.shots;
-    seen->record.renderer = old->record.renderer;
-    seen->record.studio = old->record.studio;
-    seen->exposures = old->exposures;
-  }
+  // A run without pictures leaves the approved ones be.
+  if (old && seen->exposures.empty()) take_shots(*seen, *old);
   return *seen;
 }
 
@@ -114,7 +162,17 @@ void prune(const std::vector<Reviewed>& scenes) {
 
 int approve_command(const ReviewOptions& options) {
   if (options.shot > 0 && options.scenes.size() != 1) throw InputError("--shot needs one --scene");
-  const auto scenes = scenes_to_review(options);
+  auto scenes = scenes_to_review(options);
+  if (!options.change.empty()) {
+    std::erase_if(scenes, [&](const Reviewed& scene) {
+      return change_with_id(scene.result, options.change) == nullptr;
+    });
+    if (scenes.size() != 1)
+      throw InputError(
+          {options.from.string()},
+          fmt::format("expected one change with the id '{}', but the run has {}{}", options.change,
+                      scenes.size(), scenes.empty() ? "" : "; add --scene"));
+  }
   std::vector<Path> folders;
   std::vector<std::pair<const Reviewed*, std::string>> changed;
   std::string summary;
@@ -179,7 +237,8 @@ int waive_command(const ReviewOptions& options) {
       if (finding == check.findings.end()) continue;
       const Path file = scene.config.root / "snag.toml";
       const NewWaiver waiver{scene_key(scene.file, scene.config), check.id, *finding,
-                             options.reason, options.expires};
+                             options.reason.empty() ? reason_for(*finding) : options.reason,
+                             options.expires};
       const bool changed = update_file(file, [&](const std::optional<std::string>& text) {
         return with_waiver(text.value_or("format = 1\n"), file.string(), waiver);
       });

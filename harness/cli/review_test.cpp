@@ -129,6 +129,38 @@ TEST(Waivers, OneForAMoveDoesNotCoverARemoval) {
   EXPECT_TRUE(says(project.expect(1, "snag check . --no-pictures"), "crate is gone"));
 }
 
+TEST(Approve, ALostPropIsPicturedAsItWasAndIsApprovedApartFromANewColour) {
+  const Project project;
+  project.write("a.plan.toml", with_crate("[0, 0, 0]"));
+  project.expect(0, "snag check . --only reference && snag approve");
+  project.write("a.plan.toml", room_plan + "material.floor.colour = '#ff0000'");
+  project.expect(1, "snag check . --only reference");
+  const auto findings = project.results().scenes[0].checks[0].findings;
+  ASSERT_EQ(findings.size(), 2U);
+  for (const Finding& finding : findings) {
+    ASSERT_TRUE(finding.change) << finding.message;
+    EXPECT_NE(project.read("snag-report/" + finding.change->before),
+              project.read("snag-report/" + finding.change->after));
+  }
+  project.expect(0, "snag approve --change " + findings[1].id);
+  project.expect(1, "snag check . --only reference");
+  ASSERT_EQ(project.results().scenes[0].checks[0].findings.size(), 1U);
+  EXPECT_EQ(project.results().scenes[0].checks[0].findings[0].id, findings[0].id);
+  project.expect(2, "snag approve --change " + findings[1].id);
+  project.expect(0,
+                 "snag approve --change " + findings[0].id + " && snag check . --only reference");
+}
+
+TEST(Compare, KeepsAnEarlierRunThatIsInTheOutputFolder) {
+  const Project project;
+  project.write("a.plan.toml", with_crate("[0, 0, 0]"));
+  project.expect(0, "snag check . --no-pictures && cp snag-report/results.json kept");
+  project.write("a.plan.toml", room_plan);
+  EXPECT_TRUE(says(project.expect(0, "snag compare snag-report a.plan.toml --no-pictures"),
+                   "crate is gone"));
+  EXPECT_EQ(project.read("snag-report/results.json"), project.read("kept"));
+}
+
 TEST(Approve, ReplacesADamagedReference) {
   const Project project;
   project.write("a.plan.toml", room_plan);

@@ -85,6 +85,9 @@ SceneResult check_seed(const SweepOptions& sweep, uint64_t seed, const RunOption
   const SceneFile scene{options.out / scene_folder(name) / fmt::format("{}.{}", name, sweep.ending),
                         name};
   std::string command = fmt::format("snag sweep --seeds {0}..{0}", seed);
+  RunOptions given = options;
+  std::erase(given.skip, reference_id);
+  command += verdict_flags(given);
   if (!sweep.generator.empty()) command += " --ending " + shell_word(sweep.ending) + " --";
   for (const std::string& word : sweep.generator) command += " " + shell_word(word);
   try {

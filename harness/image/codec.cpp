@@ -1,6 +1,7 @@
 #include <png.h>
 #include <stb_image.h>
 #include <webp/decode.h>
+#include <webp/encode.h>
 #include <zlib.h>
 
 #include <cstring>
@@ -45,6 +46,15 @@ std::string encode_png(const Image& image, Packing packing) {
   png_write_end(png, nullptr);
   png_destroy_write_struct(&png, &info);
   return bytes;
+}
+
+std::string encode_webp(const Image& image) {
+  constexpr float quality = 80;
+  uint8_t* bytes = nullptr;
+  const size_t size = WebPEncodeRGBA(&image.pixels.at(0).x, image.width, image.height,
+                                     4 * image.width, quality, &bytes);
+  const std::unique_ptr<uint8_t, void (*)(void*)> owned(bytes, WebPFree);
+  return {reinterpret_cast<const char*>(bytes), size};
 }
 
 ImageHeader check_image_header(std::string_view bytes) {

@@ -48,6 +48,9 @@ enum class Packing { fast, small };
 
 [[nodiscard]] std::string encode_png(const Image& image, Packing packing = Packing::fast);
 
+/// Lossy, and about a tenth of the size.
+[[nodiscard]] std::string encode_webp(const Image& image);
+
 /// What can be told of an image without decoding it.
 struct ImageHeader {
   int width = 0;

@@ -59,11 +59,16 @@ std::optional<SceneResult> recall(const Path& file, const std::string& key, cons
 }  // namespace
 
 std::vector<std::string> files_of(const SceneResult& scene) {
-  std::vector<std::string> files{scene.sheet,    scene.markers, scene.film,
-                                 scene.snapshot, scene.level,   scene.shrunk};
+  std::vector<std::string> files{scene.sheet, scene.markers, scene.film, scene.snapshot,
+                                 scene.level, scene.shrunk,  scene.model};
+  for (const Picture& frame : scene.frames) files.push_back(frame.path);
   for (const Picture& plan : scene.floor_plans) files.push_back(plan.path);
   for (const CheckResult& check : scene.checks) {
-    for (const Finding& finding : check.findings) files.push_back(finding.picture);
+    for (const Finding& finding : check.findings) {
+      files.push_back(finding.picture);
+      if (const auto& change = finding.change)
+        files.insert(files.end(), {change->path, change->before, change->after});
+    }
     for (const Picture& figure : check.figures)
       files.insert(files.end(), {figure.path, figure.before, figure.after});
   }

@@ -51,7 +51,8 @@ class Inspection {
     }
     const Path snapshot = folder_ / "snapshot";
     std::filesystem::remove(options_.out / snapshot / record_file);
-    Verdict verdict = run_checks(survey_, checks, step, context(snapshot));
+    const RunContext run = context(snapshot);
+    Verdict verdict = run_checks(survey_, checks, step, run);
     SceneResult& result = verdict.result;
     if (std::filesystem::exists(options_.out / snapshot / record_file))
       result.snapshot = snapshot.string();
@@ -67,7 +68,7 @@ class Inspection {
         result.start = {file_point(level, album_.start()), chosen,
                         std::round(survey_.ground().area_m2())};
       }
-      if (pictures_) album_.illustrate(verdict);
+      if (pictures_) album_.illustrate(verdict, earlier(result, run));
       if (options_.markers)
         write_file(options_.out / (result.markers = (folder_ / "markers.glb").string()),
                    markers_glb(level, verdict));
@@ -80,10 +81,23 @@ class Inspection {
   }
 
  private:
+  /// The level as it was, where it has changed.
+  [[nodiscard]] std::optional<Earlier> earlier(const SceneResult& result,
+                                               const RunContext& run) const {
+    const auto check = std::ranges::find(result.checks, reference_id, &CheckResult::id);
+    if (check == result.checks.end() || check->findings.empty()) return std::nullopt;
+    const auto approved = read_snapshot(run.approved_folder, false);
+    return approved ? std::optional(earlier_level(survey_.level(), approved->record))
+                    : std::nullopt;
+  }
+
   RunContext context(const Path& snapshot) {
-    RunContext context{.approved_folder = options_.cameras_from,
-                       .same_cameras = !options_.cameras_from.empty(),
-                       .snapshot_folder = options_.out / snapshot};
+    RunContext context{
+        .approved_folder = options_.cameras_from,
+        .needs_approval = !options_.cameras_from.empty() &&
+                          std::filesystem::exists(options_.cameras_from / record_file),
+        .same_cameras = !options_.cameras_from.empty(),
+        .snapshot_folder = options_.out / snapshot};
     if (home_) {
       context.scene = home_->key;
       context.approved_folder = reference_folder(home_->store, home_->key);

@@ -16,6 +16,8 @@ struct RunOptions {
   std::vector<std::string> skip;
   Path out = "snag-report";
   std::string format = "text";
+  bool quiet = false;    ///< Scenes that pass are not printed.
+  bool verbose = false;  ///< Expected findings, and the measurements of checks that pass, are.
   bool pictures = true;
   bool markers = false;
   bool film = false;

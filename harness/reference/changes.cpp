@@ -19,6 +19,7 @@ struct Event {
   bool drawn;
   double metres = 0;
   bool harmless = false;
+  std::string new_name;
 };
 
 std::string distance_text(double metres) {
@@ -79,7 +80,7 @@ std::vector<Event> part_events(const Record& before, const Record& after, double
       continue;
     }
     events.push_back({old.centre, name, "was renamed " + heir->second, "were renamed",
-                      !old.materials.empty(), 0, true});
+                      !old.materials.empty(), 0, true, heir->second});
     added.erase(heir);
   }
   for (const auto& [geometry, name] : added)
@@ -98,7 +99,11 @@ void add_part_changes(const Record& before, const Record& after, double least_m,
     Change change{.position = middle_of(events).position,
                   .measured = static_cast<double>(events.size()),
                   .harmless = first.harmless};
-    for (const Event& event : events) change.parts.push_back(event.part);
+    for (const Event& event : events) {
+      change.parts.push_back(event.part);
+      change.lines.push_back(event.part);
+      if (!event.new_name.empty()) change.lines.push_back(event.new_name);
+    }
     change.message =
         listed(change.parts, "and", 3) + " " + (events.size() == 1 ? first.singular : first.plural);
     if (first.metres > 0) std::tie(change.measured, change.unit) = std::pair(first.metres, "m");
@@ -127,6 +132,7 @@ void add_look_changes(const Record& before, const Record& after, std::vector<Cha
     if (aspects.empty()) continue;
     Change change{fmt::format("the {}'s {} changed{}", name, listed(aspects),
                               aspects.size() == 1 ? from_to : "")};
+    change.look = name;
     for (const auto& [part, line] : after.parts) {
       if ((", " + line.materials + ", ").find(", " + name + ", ") == std::string::npos) continue;
       if (change.parts.empty()) change.position = line.centre;
@@ -137,17 +143,6 @@ void add_look_changes(const Record& before, const Record& after, std::vector<Cha
   }
 }
 
-/// How the renderer differs, if it does. llvmpipe's vector width goes with the processor, and no
-/// picture may change with that.
-std::string renderer_change(const Record& before, const Record& after) {
-  static const std::regex width(R"(, \d+ bits)");
-  if (before.studio != after.studio) return "another version of snag drew the reference";
-  if (std::regex_replace(before.renderer, width, "") ==
-      std::regex_replace(after.renderer, width, ""))
-    return "";
-  return fmt::format("from {} to {}", before.renderer, after.renderer);
-}
-
 bool same_view(const Camera& a, const Camera& b) {
   return glm::distance(a.position, b.position) + glm::distance(a.forward, b.forward) +
                  glm::distance(a.top, b.top) + std::abs(a.fov_y - b.fov_y) <
@@ -156,11 +151,13 @@ bool same_view(const Camera& a, const Camera& b) {
 }
 
 Change picture_change(const Snapshot& after, const Exposure& exposure,
-                      const std::vector<uint32_t>& changed, const std::string& shot) {
+                      const std::vector<uint32_t>& changed, size_t index_of_shot,
+                      const std::string& shot) {
   std::map<uint16_t, size_t> counts;
   for (const uint32_t index : changed)
     ++counts[exposure.buffers.pixels[index].r * 256 + exposure.buffers.pixels[index].g];
-  Change change{.measured = static_cast<double>(changed.size()), .unit = "pixels"};
+  Change change{
+      .measured = static_cast<double>(changed.size()), .unit = "pixels", .shot = index_of_shot};
   for (const auto& [name, part] : after.record.parts) {
     if (!part.materials.empty() && counts.contains(part_code(name))) change.parts.push_back(name);
   }
@@ -173,6 +170,23 @@ Change picture_change(const Snapshot& after, const Exposure& exposure,
 }
 
 }  // namespace
+
+std::string renderer_change(const Record& before, const Record& after) {
+  // llvmpipe's vector width goes with the processor, and no picture may change with that.
+  static const std::regex width(R"(, \d+ bits)");
+  if (before.studio != after.studio) return "another version of snag drew the reference";
+  if (std::regex_replace(before.renderer, width, "") ==
+      std::regex_replace(after.renderer, width, ""))
+    return "";
+  return fmt::format("from {} to {}", before.renderer, after.renderer);
+}
+
+Comparison compare_snapshots(const Snapshot& before, const Snapshot& after,
+                             const Settings& settings) {
+  return compare_snapshots(
+      before, after, settings.number("least_move"),
+      {settings.whole("shades"), settings.whole("broad_shades"), settings.whole("least_pixels")});
+}
 
 Comparison compare_snapshots(const Snapshot& before, const Snapshot& after, double least_m,
                              const Tolerance& tolerance) {
@@ -204,13 +218,15 @@ Comparison compare_snapshots(const Snapshot& before, const Snapshot& after, doub
     if (!same_size || !same_view(before.record.shots[i].camera, camera))
       changes.push_back({.message = "the camera of " + shot + " changed",
                          .position = camera.position,
-                         .unit = "shots"});
+                         .unit = "shots",
+                         .shot = i,
+                         .moves_camera = true});
     else if (changed.empty())
       continue;
     else if (!explained && !redrawn.empty())
       ++shots_redrawn;
     else if (!explained)
-      changes.push_back(picture_change(after, *now, changed, shot));
+      changes.push_back(picture_change(after, *now, changed, i, shot));
     comparison.figures.push_back(
         {fmt::format("{}: {} changed", shot, counted(changed.size(), "pixel")),
          [was = old->picture, is = now->picture, changed] {

@@ -13,6 +13,13 @@ struct Change {
   double measured = 1;
   std::string unit = "parts";
   bool harmless = false;
+
+  std::vector<std::string> lines;  ///< The parts whose lines in the record it changes,
+  std::string look;                ///< or the look;
+  std::optional<size_t> shot;      ///< or else the one shot that it is of, from 0.
+  bool moves_camera = false;
+
+  [[nodiscard]] bool is_of_the_record() const { return !lines.empty() || !look.empty(); }
 };
 
 struct Comparison {
@@ -26,5 +33,11 @@ struct Comparison {
 [[nodiscard]] Comparison compare_snapshots(const Snapshot& before, const Snapshot& after,
                                            double least_m = 0.0005,
                                            const Tolerance& tolerance = {});
+/// As the settings of the `reference` check ask.
+[[nodiscard]] Comparison compare_snapshots(const Snapshot& before, const Snapshot& after,
+                                           const Settings& settings);
+
+/// How the renderer differs; empty if it does not.
+[[nodiscard]] std::string renderer_change(const Record& before, const Record& after);
 
 }  // namespace snag

@@ -2,7 +2,7 @@ reference = declare_dependency(
   dependencies: render,
   link_with: static_library(
     'reference',
-    files('changes.cpp', 'difference.cpp', 'record.cpp', 'snapshot.cpp', 'store.cpp'),
+    files('accept.cpp', 'changes.cpp', 'difference.cpp', 'earlier.cpp', 'record.cpp', 'snapshot.cpp', 'store.cpp'),
     dependencies: render,
   ),
 )

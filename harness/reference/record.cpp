@@ -138,11 +138,23 @@ std::string record_name(std::string name) {
   return name;
 }
 
+std::vector<std::string> record_names(const Level& level) {
+  std::vector<std::string> names;
+  std::set<std::string> taken;
+  for (const Part& part : level.parts) {
+    std::string name = part.mesh.size() == 0 ? "" : record_name(part.name);
+    while (part.mesh.size() > 0 && !taken.insert(name).second) name += "'";
+    names.push_back(name);
+  }
+  return names;
+}
+
 Record record_of(const Level& level) {
   Record record{.metres_per_unit = level.space.metres_per_unit};
   std::vector<std::string> hashes(level.parts.size());
   parallel_for(hashes.size(), [&](size_t i) { hashes[i] = geometry_hash(level.parts[i].mesh); });
   std::set<MaterialId> used;
+  const auto part_names = record_names(level);
   for (const Part& part : level.parts) {
     if (part.mesh.size() == 0) continue;
     std::set<std::string> names;
@@ -153,9 +165,7 @@ Record record_of(const Level& level) {
       names.insert(record_name(level.materials[id].name));
     }
     const Box bounds = part.mesh.bounds();
-    std::string name = record_name(part.name);
-    while (record.parts.contains(name)) name += "'";
-    record.parts[name] = {
+    record.parts[part_names[&part - level.parts.data()]] = {
         name_of(part.role),
         level.space.to_file(bounds.centre()),
         glm::abs(level.space.direction_to_file(bounds.size())) / level.space.metres_per_unit,
@@ -168,7 +178,7 @@ Record record_of(const Level& level) {
     while (record.looks.contains(name)) name += "'";
     record.looks[name] = look_of(level.materials[id]);
   }
-  record.looks["scene"].merge(lighting_of(level));
+  record.looks[lighting_look].merge(lighting_of(level));
   auto lights = light_texts(level);
   std::ranges::sort(lights);
   record.lights = short_hash(fmt::format("{}", fmt::join(lights, "")));

@@ -8,6 +8,8 @@
 namespace snag {
 
 inline constexpr const char* lights_aspect = "set of lights";
+/// The look that holds the lights and the air.
+inline constexpr const char* lighting_look = "scene";
 
 /// What a level is made of, compactly. Places and sizes are in the level file's own space.
 struct Record {
@@ -46,6 +48,9 @@ struct Record {
 [[nodiscard]] std::string preamble_of(const Record& record);
 /// Throws InputError with the file and line.
 [[nodiscard]] Record record_from_text(const std::string& text, const std::string& file);
+
+/// What each of a level's parts is called in its record; nothing, for one with no triangles.
+[[nodiscard]] std::vector<std::string> record_names(const Level& level);
 
 /// A name as a record holds it: with no tab or line break.
 [[nodiscard]] std::string record_name(std::string name);

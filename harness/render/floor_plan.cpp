@@ -1,5 +1,7 @@
 #include "harness/render/floor_plan.hpp"
 
+#include <map>
+
 #include "harness/core/groups.hpp"
 #include "harness/render/trail.hpp"
 
@@ -76,9 +78,61 @@ Vec3 FloorPlan::tint_at(const Vec3& floor) const {
   const Walkable& walkable = survey_.walkable();
   const auto tread = walkable.nearest(on_ground(floor), 0, floor.y - 0.2, floor.y + 0.2);
   if (!tread) return Vec3(1);
-  const uint32_t region = walkable.region_of[*tread];
-  if (!survey_.territory().reached[region]) return {1, 0.62, 0.66};
-  return survey_.territory().on_foot[region] ? Vec3(1) : Vec3(0.6, 0.95, 0.66);
+  const std::array tints{Vec3(1), Vec3(0.6, 0.95, 0.66), Vec3(1, 0.62, 0.66)};
+  return tints[static_cast<size_t>(access_to(walkable.region_of[*tread]))];
+}
+
+FloorPlan::Access FloorPlan::access_to(uint32_t region) const {
+  if (!survey_.territory().reached[region]) return Access::cut_off;
+  return survey_.territory().on_foot[region] ? Access::on_foot : Access::by_jumping;
+}
+
+std::vector<FloorPlan::Patch> FloorPlan::patches_at(int stride) const {
+  const Walkable& walkable = survey_.walkable();
+  const Raster& raster = walkable.grid.raster;
+  const auto corner = [&](int column, int row) {
+    return glm::vec2(raster.origin + Vec2(column, row) * raster.cell_m);
+  };
+  std::vector<Patch> patches;
+  std::map<std::tuple<float, float, float, Access>, size_t> above;
+  for (int row = 0; row < raster.rows; row += stride) {
+    // Cells join into strips along the row, and a strip joins one just like it in the row above.
+    std::vector<Patch> strips;
+    std::map<std::pair<float, Access>, size_t> last;
+    for (int column = 0; column < raster.columns; column += stride) {
+      const size_t cell = static_cast<size_t>(row) * raster.columns + column;
+      walkable.for_each_over(raster.centre(cell), [&](uint32_t tread, size_t) {
+        const uint32_t region = walkable.region_of[tread];
+        if (!is_shown_[region]) return;
+        const Patch own{corner(column, row), corner(column + stride, row + stride),
+                        static_cast<float>(walkable.stand(tread, cell).position.y),
+                        access_to(region)};
+        const auto [strip, is_first] = last.try_emplace({own.y, own.access});
+        if (!is_first && strips[strip->second].max.x == own.min.x) {
+          strips[strip->second].max = own.max;
+          return;
+        }
+        strip->second = strips.size();
+        strips.push_back(own);
+      });
+    }
+    const auto before = std::exchange(above, {});
+    for (const Patch& strip : strips) {
+      const std::tuple key{strip.min.x, strip.max.x, strip.y, strip.access};
+      if (!before.contains(key)) patches.push_back(strip);
+      const size_t patch = above[key] = before.contains(key) ? before.at(key) : patches.size() - 1;
+      patches[patch].max = strip.max;
+    }
+  }
+  return patches;
+}
+
+std::vector<FloorPlan::Patch> FloorPlan::patches() const {
+  constexpr size_t most_patches = 100'000;
+  if (is_shown_.empty()) return {};
+  for (int stride = 1;; stride *= 2) {
+    if (auto all = patches_at(stride); all.size() <= most_patches) return all;
+  }
 }
 
 std::optional<Stand> FloorPlan::stand_near(const Vec2& point, size_t storey) const {

@@ -19,7 +19,20 @@ class FloorPlan {
   /// The lowest and highest floor of a storey.
   [[nodiscard]] std::pair<double, double> heights_y(size_t storey) const;
 
+  enum class Access { on_foot, by_jumping, cut_off };
+  /// A level rectangle of floor.
+  struct Patch {
+    glm::vec2 min;
+    glm::vec2 max;
+    float y;
+    Access access;
+  };
+  /// The floor of every storey, more coarsely where there would be very many.
+  [[nodiscard]] std::vector<Patch> patches() const;
+
  private:
+  [[nodiscard]] Access access_to(uint32_t region) const;
+  [[nodiscard]] std::vector<Patch> patches_at(int stride) const;
   [[nodiscard]] size_t storey_at(double floor_y) const;
 
   [[nodiscard]] Vec3 tint_at(const Vec3& floor) const;

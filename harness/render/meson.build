@@ -6,7 +6,7 @@ render = declare_dependency(
   dependencies: [check, shader],
   link_with: static_library(
     'render',
-    files('canvas.cpp', 'coverage.cpp', 'film.cpp', 'floor_plan.cpp', 'pictures.cpp', 'shader_timing.cpp', 'studio.cpp', 'tour.cpp', 'trail.cpp'),
+    files('canvas.cpp', 'coverage.cpp', 'film.cpp', 'floor_plan.cpp', 'paint.cpp', 'pictures.cpp', 'shader_timing.cpp', 'studio.cpp', 'tour.cpp', 'trail.cpp'),
     cpp_args: osmesa_arguments,
     dependencies: [check, shader, dependency('dl')],
   ),
@@ -21,5 +21,5 @@ gl_dependencies = [
   declare_dependency(compile_args: osmesa_arguments),
 ]
 
-tests += files('choice_test.cpp', 'render_test.cpp')
+tests += files('choice_test.cpp', 'paint_test.cpp', 'render_test.cpp')
 benchmarks += files('shader_timing_benchmark.cpp')

@@ -56,7 +56,10 @@ std::optional<Camera> route_camera(const Survey& survey, const Defect& defect) {
   return best;
 }
 
-Camera close_up_camera(const Survey& survey, const Defect& defect, double radius_m) {
+}  // namespace
+
+Camera close_up_camera(const Survey& survey, const Defect& defect) {
+  const double radius_m = std::clamp(glm::length(defect.bounds.size()) / 2, 0.3, 20.0);
   if (const auto camera = route_camera(survey, defect)) return *camera;
   if (defect.zoom && defect.eye) {
     const Vec3 target = *defect.eye + defect.zoom->first * glm::dot(defect.position - *defect.eye,
@@ -78,8 +81,6 @@ Camera close_up_camera(const Survey& survey, const Defect& defect, double radius
   return camera;
 }
 
-}  // namespace
-
 Image contact_sheet(const std::vector<Camera>& cameras, const std::vector<Image>& frames) {
   const Camera usual;
   const int columns = std::clamp(static_cast<int>(frames.size()), 1, 4);
@@ -98,11 +99,11 @@ Image contact_sheet(const std::vector<Camera>& cameras, const std::vector<Image>
   return sheet;
 }
 
-Image close_up(const Survey& survey, const Studio& studio, const Defect& defect,
-               const std::string& caption) {
-  const double radius_m = std::clamp(glm::length(defect.bounds.size()) / 2, 0.3, 20.0);
-  Camera camera = close_up_camera(survey, defect, radius_m);
+Image close_up(const Survey& survey, const Studio& studio, const Defect& defect, Camera camera,
+               const Paint& paint, const std::string& caption) {
+  constexpr size_t least_plain_px = 1500;
   Image image = studio.photograph(camera);
+  const size_t painted_px = draw_paint(image, survey, camera, paint);
   draw_trail(image, defect.route, 3, [&](const Vec3& feet) -> std::optional<TrailPoint> {
     const Vec3 point = feet + up * 0.08;
     const auto place = camera.project(point);
@@ -111,9 +112,8 @@ Image close_up(const Survey& survey, const Studio& studio, const Defect& defect,
                       survey.sight().first_shown(ray_between(camera.position, point)).has_value()};
   });
   const double distance_m = std::max(0.1, glm::distance(camera.position, defect.position));
-  const double radius_px = radius_m / (distance_m * std::tan(camera.fov_y / 2)) * image.height / 2;
-  mark(image, Vec2(image.width, image.height) / 2.0,
-       defect.zoom ? 22 : std::clamp(0.8 * radius_px, 22.0, 0.38 * image.height));
+  if (defect.zoom || painted_px < least_plain_px)
+    mark(image, Vec2(image.width, image.height) / 2.0, 30);
   if (defect.zoom) {
     constexpr int inset_px = 200;
     camera.width_px = camera.height_px = inset_px;

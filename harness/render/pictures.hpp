@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/check/check.hpp"
+#include "harness/render/paint.hpp"
 #include "harness/render/studio.hpp"
 
 namespace snag {
@@ -9,8 +9,11 @@ namespace snag {
 [[nodiscard]] Image contact_sheet(const std::vector<Camera>& cameras,
                                   const std::vector<Image>& frames);
 
-/// A picture of a defect, ringed. One that is too small to see gets a magnified inset.
+[[nodiscard]] Camera close_up_camera(const Survey& survey, const Defect& defect);
+
+/// A picture of a defect, painted. One that is small is ringed too, and one that is too small to
+/// see gets a magnified inset.
 [[nodiscard]] Image close_up(const Survey& survey, const Studio& studio, const Defect& defect,
-                             const std::string& caption);
+                             Camera camera, const Paint& paint, const std::string& caption);
 
 }  // namespace snag

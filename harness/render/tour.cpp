@@ -136,6 +136,52 @@ void add_orbit(const Survey& survey, std::vector<Camera>& tour) {
   }
 }
 
+/// Of the faces of a sign, the way that the largest looks.
+Vec3 facing_of_sign(const Mesh& mesh) {
+  Vec3 largest(0);
+  for (size_t i = 0; i < mesh.size(); ++i) {
+    const Vec3 area = mesh.triangle(i).area_vector();
+    if (glm::length(area) > glm::length(largest)) largest = area;
+  }
+  return glm::length(largest) > 0 ? glm::normalize(largest) : up;
+}
+
+/// `camera`; or, if it has a sign beside `landmark` edge-on, one that shows both and can read it.
+Camera reading_the_sign(const Survey& survey, const Landmark& landmark, const Camera& camera) {
+  constexpr double beside_m = 1.5;
+  constexpr double readable = 0.6;  // The cosine of the angle from straight on.
+  const auto& parts = survey.level().parts;
+  const auto sign = std::ranges::find_if(parts, [&](const Part& part) {
+    return part.role == Role::sign &&
+           part.mesh.bounds().grown(beside_m).contains(landmark.position);
+  });
+  if (sign == parts.end()) return camera;
+  const Vec3 middle = sign->mesh.bounds().centre();
+  const Vec3 normal = facing_of_sign(sign->mesh);
+  const auto facing = [&](const Vec3& eye) {
+    return std::abs(glm::dot(glm::normalize(eye - middle), normal));
+  };
+  const auto sees = [&](const Vec3& eye, const Vec3& point) {
+    return !survey.drawn().first_hit(ray_between(eye, glm::mix(eye, point, 0.9)));
+  };
+  if (facing(camera.position) >= readable) return camera;
+  std::vector<Candidate<Camera>> views;
+  constexpr int headings = 24;
+  for (int i = 0; i < 4 * headings; ++i) {
+    const int ring = i / headings;
+    const double away_m = 1.6 + 0.4 * ring;
+    const Vec3 eye = at_height(on_ground(middle) + away_m * heading(2 * pi * (i + 0.3) / headings),
+                               camera.position.y);
+    if (facing(eye) < readable || !sees(eye, middle) || !sees(eye, landmark.position) ||
+        !sees(camera.position, eye) || survey.drawn().nearest(eye, 0.2))
+      continue;
+    Camera view = camera_towards(landmark.caption, eye, (middle + landmark.position) / 2.0);
+    view.fov_y = radians(72);
+    views.push_back({glm::distance(eye, landmark.position), eye, view});
+  }
+  return views.empty() ? camera : best_of(std::move(views), 1).at(0);
+}
+
 }  // namespace
 
 std::optional<Vec3> vantage(const Survey& survey, const Vec3& target, const Vec3& wanted,
@@ -187,7 +233,8 @@ std::vector<Camera> tour_of(const Survey& survey) {
                          ? vantage(survey, landmark.position, landmark.best_from + up * eye_m, 3)
                          : std::nullopt;
     if (!eye) continue;
-    const Camera camera = camera_towards(landmark.caption, *eye, landmark.position);
+    const Camera camera = reading_the_sign(
+        survey, landmark, camera_towards(landmark.caption, *eye, landmark.position));
     if (novelty(camera, tour, 20) > 0.1 * (1 + tie_share)) tour.push_back(camera);
   }
   if (tour.size() < frames_a_sheet) add_open_views(survey, tour);

@@ -13,6 +13,7 @@ using Json = nlohmann::ordered_json;
 template <typename F> void fields(Source& v, F& f) { f.always("file", v.file); f.given("line", v.line); f.given("column", v.column); f.given("node", v.node); }
 template <typename F> void fields(Pin& v, F& f) { f.always("x", v.x); f.always("y", v.y); f.always("storey", v.storey); }
 template <typename F> void fields(Picture& v, F& f) { f.always("path", v.path); f.always("caption", v.caption); f.given("before", v.before); f.given("after", v.after); f.given("shot", v.shot); }
+template <typename F> void fields(Sides& v, F& f) { f.always("before", v.before); f.always("after", v.after); f.given("after_is_a_revision", v.after_is_a_revision); }
 template <typename F> void fields(Shard& v, F& f) { f.always("index", v.index); f.always("count", v.count); f.always("run", v.run); }
 template <typename F> void fields(WaiverUse& v, F& f) { f.always("source", v.source); f.always("reason", v.reason); f.always("used", v.used); f.always("expired", v.expired); f.given("outgrown", v.outgrown); f.given("unsized", v.unsized); }
 template <typename F> void fields(FloorCoverage& v, F& f) { f.always("floor", v.floor_m2); f.always("reached", v.reached_m2); f.always("seen_from", v.seen_from_m2); }
@@ -43,6 +44,7 @@ void fields(Finding& v, F& f) {
   f.given("waiver", v.waiver);
   f.given("introduced", v.introduced);
   f.given("picture", v.picture);
+  f.given("change", v.change);
   f.given("pin", v.pin);
   f.given("of_a_skip", v.of_a_skip);
 }
@@ -55,6 +57,7 @@ void fields(Measurement& v, F& f) {
   f.given("unit", v.unit);
   f.given("interval", v.interval);
   f.given("note", v.note);
+  f.given("budget", v.budget);
 }
 
 template <typename F>
@@ -104,6 +107,10 @@ void fields(SceneResult& v, F& f) {
   f.given("census", v.census);
   f.given("start", v.start);
   f.given("sheet", v.sheet);
+  f.given("frames", v.frames);
+  f.given("model", v.model);
+  f.given("model_has_earlier", v.model_has_earlier);
+  f.given("newly_unchecked", v.newly_unchecked);
   f.given("floor_plans", v.floor_plans);
   f.given("markers", v.markers);
   f.given("film", v.film);
@@ -127,6 +134,7 @@ void fields(Results& v, F& f) {
   f.given("folder", v.folder);
   f.given("date", v.date);
   f.given("shard", v.shard);
+  f.given("sides", v.sides);
   f.given("fixed", v.fixed);
   f.given("trend", v.trend);
   f.always("seconds", v.seconds);

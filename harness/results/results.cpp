@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <regex>
+#include <set>
 
 namespace snag {
 namespace {
@@ -19,6 +20,26 @@ TrendPoint totals_of(const Results& results) {
     }
   }
   return point;
+}
+
+/// Returns those of the `earlier` findings that `check` no longer has.
+std::vector<Finding> mark_introduced(CheckResult& check, std::vector<Finding> earlier) {
+  std::vector<Finding*> unmatched;
+  for (Finding& finding : check.findings) unmatched.push_back(&finding);
+  // Equal ids first, so that a new neighbour cannot take an old finding's place. Two changes in one
+  // place are not the same change.
+  for (const double near : {-1.0, check.id == reference_id ? -1.0 : 0.3}) {
+    std::erase_if(unmatched, [&](Finding* finding) {
+      const auto same = std::ranges::find_if(
+          earlier, [&](const Finding& other) { return is_same_finding(*finding, other, near); });
+      const bool is_matched = same != earlier.end();
+      finding->introduced = !is_matched || (finding->severity == Severity::error &&
+                                            same->severity == Severity::warning);
+      if (is_matched) earlier.erase(same);
+      return is_matched;
+    });
+  }
+  return earlier;
 }
 
 }  // namespace
@@ -55,22 +76,20 @@ void hold_against(Results& results, const Results& earlier) {
   constexpr size_t most_points = 60;
   results.fixed.clear();
   std::map<std::pair<std::string, std::string>, const CheckResult*> before;
+  std::set<std::string> unchecked;
   for (const SceneResult& scene : earlier.scenes) {
+    if (scene.status == Status::error) unchecked.insert(scene.name);
     for (const CheckResult& check : scene.checks) before[{scene.name, check.id}] = &check;
   }
   for (SceneResult& scene : results.scenes) {
+    scene.newly_unchecked = scene.status == Status::error && !unchecked.contains(scene.name);
     for (CheckResult& check : scene.checks) {
       const auto old = before.find({scene.name, check.id});
-      std::vector<Finding> unmatched =
-          old == before.end() ? std::vector<Finding>() : old->second->findings;
-      for (Finding& finding : check.findings) {
-        const auto same = std::ranges::find_if(
-            unmatched, [&](const Finding& other) { return is_same_finding(finding, other, 0.3); });
-        finding.introduced = same == unmatched.end();
-        if (!finding.introduced) unmatched.erase(same);
-      }
-      if (check.status == Status::error) continue;  // What was not looked for is not fixed.
-      for (const Finding& finding : unmatched)
+      const auto gone = mark_introduced(
+          check, old == before.end() ? std::vector<Finding>() : old->second->findings);
+      // What was not looked for is not fixed.
+      if (check.status == Status::error || check.was_skipped()) continue;
+      for (const Finding& finding : gone)
         results.fixed.push_back({scene.name, check.id, finding.message, finding.position});
     }
   }

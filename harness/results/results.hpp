@@ -30,6 +30,15 @@ struct Pin {
   size_t storey = 0;
 };
 
+struct Picture {
+  std::string path;
+  std::string caption;
+  /// Set where `path` is the heat map of a change between these two.
+  std::string before;
+  std::string after;
+  int shot = 0;  ///< From 1.
+};
+
 struct Finding {
   std::string id;
   Severity severity = Severity::error;
@@ -52,6 +61,8 @@ struct Finding {
   bool of_a_skip = false;     ///< The fault is that its check measured nothing.
   std::vector<Point> route;   ///< From a start, where movement is the fault.
   std::vector<Point> places;  ///< Of each copy, where it stands for copies of one faulty asset.
+  /// For a change: a picture of it as it was and as it is, with their heat map as `path`.
+  std::optional<Picture> change;
 
   [[nodiscard]] bool fails() const { return severity == Severity::error && state == State::fresh; }
 };
@@ -64,19 +75,11 @@ struct Measurement {
   std::string unit;
   std::optional<std::array<double, 2>> interval;  ///< 99% confidence.
   std::string note;
+  std::optional<double> budget;  ///< Above which it is a finding.
 };
 
 inline constexpr const char* reference_id = "reference";
 inline constexpr const char* extra_operations_name = "operations over the plain material";
-
-struct Picture {
-  std::string path;
-  std::string caption;
-  /// Set where `path` is the heat map of a change between these two.
-  std::string before;
-  std::string after;
-  int shot = 0;  ///< From 1.
-};
 
 struct CheckResult {
   std::string id;
@@ -175,6 +178,10 @@ struct SceneResult {
   std::optional<FloorCoverage> coverage;
   bool sealed = false;               ///< All sky in it is a fault.
   std::optional<Standing> accepted;  ///< As its reference has it or, in a baseline, as that does.
+  std::vector<Picture> frames;       ///< Those of the sheet, at their full size.
+  std::string model;                 ///< A script that holds what the 3D view draws.
+  bool model_has_earlier = false;    ///< That includes the version that the scene was held to.
+  bool newly_unchecked = false;      ///< It is an error, and was not in the earlier run.
 };
 
 struct Shard {
@@ -197,6 +204,13 @@ struct TrendPoint {
   double shader_operations = 0;
 };
 
+/// The two versions that `snag compare` was given, as they were named.
+struct Sides {
+  std::string before;
+  std::string after;
+  bool after_is_a_revision = false;  ///< So its files are not those of the working copy.
+};
+
 struct Results {
   std::vector<SceneResult> scenes;
   std::map<std::string, std::string> summaries;  ///< Of each check that ran, by id.
@@ -208,6 +222,7 @@ struct Results {
   std::vector<TrendPoint> trend;    ///< and then this ends with the two of them.
 
   std::map<std::string, std::string> explanations;  ///< Beside `summaries`.
+  std::optional<Sides> sides;
 
   /// 0: clean. 1: a new error was found. 2: something could not be checked.
   [[nodiscard]] int exit_status() const;
