@@ -134,7 +134,6 @@ Object page_data(const Results& results, const Scenes& scenes) {
               {"totals", totals_text(results)},
               {"verdict", std::array{"pass", "fail", "error"}[results.exit_status()]},
               {"date", text(results.date)},
-              {"folder", text(results.folder)},
               {"from", text(from_flag(results))},
               {"compared", !results.trend.empty()},
               {"has_fixed", !results.fixed.empty()},

@@ -6,6 +6,8 @@ namespace snag {
 namespace {
 
 constexpr size_t most_faces = 20'000;
+/// Anything larger may be many props in one mesh.
+constexpr double largest_prop_m = 4;
 constexpr double near_m = 0.05;
 
 void add_within(const Mesh& mesh, const Box& box, std::vector<Triangle>& faces) {
@@ -119,7 +121,10 @@ Paint paint_of(const Level& level, const Defect& defect) {
   for (const Part* part : defect.parts) {
     const Box own = part->mesh.bounds();
     const bool is_within = place.contains(own.min) && place.contains(own.max);
-    if (is_within || part == defect.parts[0] || part->role == defect.parts[0]->role)
+    if (part == defect.parts[0] && part->role == Role::prop &&
+        glm::length(own.size()) < largest_prop_m)
+      add_within(part->mesh, own.grown(1), paint.faces);
+    else if (is_within || part == defect.parts[0] || part->role == defect.parts[0]->role)
       add_within(part->mesh, place, paint.faces);
   }
   if (paint.faces.empty() || paint.faces.size() >= most_faces) paint = {.frame = place};
@@ -157,7 +162,7 @@ size_t draw_paint(Image& image, const Survey& survey, const Camera& camera, cons
       if (most > own)
         image.blend(x, y, rim, most == seen ? 1 : 0.45);
       else if (own != bare)
-        image.blend(x, y, colour, own == seen ? 0.4 : 0.15);
+        image.blend(x, y, colour, own == seen ? 0.4 : 0.25);
     }
   });
   return std::ranges::count(covers, seen);

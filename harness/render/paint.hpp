@@ -11,8 +11,8 @@ struct Paint {
   Box frame;  ///< Outlined, where the fault has no faces.
 };
 
-/// The defect's own patch; or else the parts that lie within its bounds; or else as much of the
-/// part at fault as does. A defect with a route and no part is shown by its route and its frame.
+/// The defect's own patch; or else the prop at fault, or as much of its parts as lies within its
+/// bounds; or else those bounds.
 [[nodiscard]] Paint paint_of(const Level& level, const Defect& defect);
 
 /// Tints and outlines it, faintly where it is hidden. Returns how many pixels it plainly covers.

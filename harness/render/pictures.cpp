@@ -59,7 +59,12 @@ std::optional<Camera> route_camera(const Survey& survey, const Defect& defect) {
 }  // namespace
 
 Camera close_up_camera(const Survey& survey, const Defect& defect) {
-  const double radius_m = std::clamp(glm::length(defect.bounds.size()) / 2, 0.3, 20.0);
+  double size_m = glm::length(defect.bounds.size()) / 2;
+  // Of a long, thin patch, a length that can be made out is better than the whole.
+  double area_m2 = 0;
+  for (const Triangle& face : defect.patch) area_m2 += face.area();
+  if (area_m2 > 0) size_m = std::min(size_m, 2 * std::sqrt(area_m2));
+  const double radius_m = std::clamp(size_m, 0.3, 20.0);
   if (const auto camera = route_camera(survey, defect)) return *camera;
   if (defect.zoom && defect.eye) {
     const Vec3 target = *defect.eye + defect.zoom->first * glm::dot(defect.position - *defect.eye,

@@ -15,12 +15,10 @@ async function copy(text) {
   }
 }
 
-/** A report that was moved or downloaded names its own folder, not the one it was written to.
+/** A report may have been moved or downloaded, so one on disk names the folder that it is in now.
  * @param {string} command */
 function copyCommand(command) {
-  const { folder = "", from = "" } = document.body.dataset;
   const here = decodeURIComponent(location.pathname).replace(/\/[^/]*$/, "");
-  const written = `/${folder}`.replace(/\/\.?(?=\/|$)/g, "");
-  const moved = location.protocol === "file:" && !here.endsWith(written) && /^snag (approve|waive) /.test(command);
-  return copy(moved ? command.replace(from, () => `--from '${here.replaceAll("'", "'\\''")}'`) : command);
+  if (!location.href.startsWith("file:///") || /^\/\w:/.test(here) || !/^snag (approve|waive) /.test(command)) return copy(command);
+  return copy(command.replace(String(document.body.dataset.from), () => `--from '${here.replaceAll("'", "'\\''")}'`));
 }

@@ -9,9 +9,9 @@ const addressOf = (anchor, filter) => `#${anchor}${String(filter) === "" ? "" : 
 
 /** A scene's pictures and tables are only text until it is opened. @param {HTMLElement} scene */
 function unfold(scene) {
-  const folded = scene.querySelector("noscript");
-  if (!folded) return;
-  folded.outerHTML = String(folded.textContent);
+  const folded = all("noscript", scene);
+  if (folded.length === 0) return;
+  for (const part of folded) part.outerHTML = String(part.textContent);
   for (const plan of all(".plan img", scene)) plan.addEventListener("load", () => layPins(scene));
 }
 

@@ -13,6 +13,9 @@ async function stage(scene) {
   const element = one("#viewer");
   const own = one(".stage", scene);
   element.hidden = true;
+  // Room is made at once, so that the page does not shift when the level comes.
+  staged?.scene.classList.remove("staged");
+  scene.classList.add("staged");
   try {
     loadLibrary();
     viewer ??= new Viewer(element);
