@@ -18,9 +18,11 @@ std::string scene_flags(const Results& results, const SceneResult& scene) {
 }  // namespace
 
 std::string reproduce_command(const Results& results, const SceneResult& scene) {
-  // Straight after "snag VERB", as a sweep's command ends with its generator's.
-  const size_t flags = scene.command.find(' ', scene.command.find(' ') + 1);
-  if (flags == std::string::npos) return scene.command;
+  if (scene.command.empty()) return "";
+  // What follows " -- " is a sweep's generator.
+  const size_t generator =
+      scene.command.starts_with("snag sweep ") ? scene.command.find(" -- ") : std::string::npos;
+  const size_t flags = std::min(generator, scene.command.size());
   const std::string folder = results.folder.empty() ? "snag-report" : results.folder;
   return std::string(scene.command).insert(flags, " --out " + folder_word(folder + "/reproduce"));
 }

@@ -146,7 +146,7 @@ TEST(Reports, APassIsOneLineUnlessMoreIsAskedFor) {
 TEST(Reports, ASweepIsReproducedElsewhereWithItsGeneratorLast) {
   EXPECT_EQ(
       reproduce_command({.folder = "a b"}, {.command = "snag sweep --seeds 1..1 -- gen {out}"}),
-      "snag sweep --out 'a b/reproduce' --seeds 1..1 -- gen {out}");
+      "snag sweep --seeds 1..1 --out 'a b/reproduce' -- gen {out}");
 }
 
 }  // namespace snag::fixtures
