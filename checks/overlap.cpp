@@ -27,11 +27,6 @@ std::map<size_t, Model> furniture_of(const Things& things) {
   return models;
 }
 
-/// A lift or a jump pad may lead to any place out of doors.
-bool is_in_the_open(const Survey& survey, const Vec3& point) {
-  return !survey.is_sealed() && survey.space().at(point) == Place::outdoors;
-}
-
 const Thing& lowest_of(const Model& model) {
   return *std::ranges::min(model.things, {},
                            [](const Thing* thing) { return thing->bounds.min.y; });
@@ -67,7 +62,9 @@ std::optional<PropFault> buried(const Survey& survey, const Model& model) {
       face = survey.drawn().first_hit({ray.at(from_m), way, std::max(0.0, ray.length - from_m)},
                                       is_fixed);
       if (!face) break;
-      if (face->behind) eye = survey.eye_on(face->position, -face->normal, is_fixed);
+      if (!face->behind) continue;
+      eye = survey.eye_on(face->position, -face->normal, is_fixed);
+      if (!eye && is_in_the_open(survey, face->position + way * 0.02)) eye = face->position + way;
     }
     if (!eye) continue;
     const Vec3 out = is_steep(face->normal) ? -face->normal : up;
@@ -106,6 +103,8 @@ std::optional<PropFault> sunk(const Survey& survey, const Model& model, double l
   }
   const double depth_m = floor->position.y - model.bounds.min.y;
   if (depth_m <= std::max(limit_m, least_share * height_m)) return std::nullopt;
+  // What nobody has called furniture, and hardly shows, is an inlay.
+  if (model.things[0]->guessed && depth_m > 0.9 * height_m) return std::nullopt;
   const Vec3 middle = at_height(on_ground(model.bounds.centre()), floor->position.y);
   const auto eye = survey.eye_on(floor->position, floor->normal, is_fixed);
   if (!eye && !is_in_the_open(survey, at_height(on_ground(middle), model.bounds.max.y + 0.01)))

@@ -69,6 +69,15 @@ TEST(Overlap, ACrateMayBeBeddedInItsFloorOrItsSlopeButNotSunk) {
   EXPECT_TRUE(says(only_finding("overlap", sunk(1.2, 0)).message, "move it 1.20 m along +Y"));
 }
 
+TEST(Overlap, AnUnnamedBoxThatHardlyShowsIsAnInlay) {
+  for (const double top_y : {0.4, 0.03}) {
+    Level level = hillside(0);
+    level.materials[grey].double_sided = true;
+    add_box(level, "Cube", {{0, top_y - 1, 0}, {1, top_y, 1}}).basis = Basis::guessed;
+    EXPECT_EQ(run_check("overlap", level).findings.size(), top_y > 0.1 ? 1U : 0U);
+  }
+}
+
 TEST(Overlap, UnnamedTablesAreJudgedByTheirCopies) {
   Level level = hillside(0);
   for (const double x : {0.0, 1.0})

@@ -161,7 +161,12 @@ std::optional<Defect> poke_of(const Survey& survey, const Thing& prop) {
   std::vector<Facet> crossed = facets_near(survey, prop.bounds);
   std::erase_if(crossed, [&](const Facet& facet) {
     const auto crossing = fit.reach(facet, Vec3(0), true).crossing;
-    return !crossing || !is_on_view(survey, facet, *crossing);
+    if (!crossing) return true;
+    // Over the prop, as one that is merged with its level counts as solid.
+    const Vec3 before =
+        at_height(on_ground(*crossing + facet.normal * 0.02), prop.bounds.max.y + 0.02);
+    return !is_on_view(survey, facet, *crossing) &&
+           !(facet.bounds.max.y > before.y && is_in_the_open(survey, before));
   });
   if (crossed.empty()) return gone_through(survey, prop);
 

@@ -90,6 +90,15 @@ TEST(PokeThrough, OneUnnamedTableOfManyInAWallIsAnErrorButARowOfThemIsMeant) {
   EXPECT_EQ(against("poke-through", tables(4)), "");
 }
 
+TEST(PokeThrough, OutOfDoorsItIsAFaultOnATerraceThatNothingLeadsTo) {
+  Level level = hillside(0);
+  level.start = Vec3(-15, 0, 0);
+  add_box(level, "terrace", {{0, 0, -10}, {20, 8, 10}}, Role::structure, grey);
+  add_box(level, "wall", {{15, 8, -5}, {16, 11, 5}}, Role::structure, grey);
+  add_box(level, "crate", {{14.2, 8, 0}, {15.2, 9, 1}});
+  EXPECT_NEAR(only_finding("poke-through", level).measured, 0.2, 0.002);
+}
+
 TEST(PokeThrough, ARockMayLieInAWallUnlessItComesOutIndoors) {
   const auto rock_at = [](double x) {
     Level level = without(box_room(), "wall/east");

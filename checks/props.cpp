@@ -39,6 +39,11 @@ bool stands(const Survey& survey, const Thing& prop) {
   });
 }
 
+bool is_in_the_open(const Survey& survey, const Vec3& point) {
+  return survey.level().walked && !survey.is_sealed() &&
+         survey.space().at(point) == Place::outdoors;
+}
+
 bool is_buried(const Survey& survey, const Thing& prop) {
   const FaceFilter is_fixed = [&](const Face& face) {
     return survey.things().is_fixed(face) && (prop.is_piece || face.part != prop.part);

@@ -25,6 +25,9 @@ inline const std::string no_props_reason = "no part has the role 'prop'";
 
 [[nodiscard]] bool stands(const Survey& survey, const Thing& prop);
 
+/// Out of doors, where a jump pad or a vehicle may take a player whom no eye stands for.
+[[nodiscard]] bool is_in_the_open(const Survey& survey, const Vec3& point);
+
 /// Whether a prop is wholly inside walls or under the ground.
 [[nodiscard]] bool is_buried(const Survey& survey, const Thing& prop);
 

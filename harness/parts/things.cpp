@@ -179,7 +179,7 @@ Thing::Make make_of(const Thing& thing, const Mesh& mesh, bool is_dressing) {
 std::string model_path(const Part& part, const std::map<std::string, Box>& nodes) {
   const std::string path = part.source.node + "/";
   for (size_t end = path.find('/', 1); end != std::string::npos; end = path.find('/', end + 1)) {
-    const std::string node = path.substr(0, end);
+    std::string node = path.substr(0, end);
     const auto words = words_of(node.substr(node.rfind('/')));
     const bool is_folder =
         !words.empty() && (words.back() == "furniture" ||
