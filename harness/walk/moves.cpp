@@ -147,6 +147,17 @@ class Explorer {
     for (const auto& [region, move] : by_region) out.push_back(move);
   }
 
+  /// Whether there is a voxel to spare all round a body that falls into the void.
+  [[nodiscard]] bool is_a_wide_drop(const Aloft& aloft) const {
+    const VoxelGrid& grid = walkable_.grid;
+    for (int way = 0; way < 4; ++way) {
+      size_t cell = aloft.cell;
+      for (int n = 0; n <= grid.radius; ++n) cell = grid.beside(cell, way);
+      if (!walkable_.solids.air_round(cell, 0, floor_to_int(aloft.feet))) return false;
+    }
+    return true;
+  }
+
   /// Offers each move that ends with a drop from `aloft`. Returns whether the flight can go on.
   template <typename Offer>
   bool drop_from(const Attempt& attempt, const Aloft& aloft, const Offer& offer) const {
@@ -193,7 +204,9 @@ class Explorer {
     }
     // An area under the level, of whatever name, is there to catch those who fall.
     if (!lands && aloft.lowest == Air::bottomless && caught_y == -infinity && !is_watched)
-      end_at(moves_.the_void, std::min(feet_y, attempt.move.launch.from.y) - 1, true);
+      end_at(moves_.the_void,
+             std::min(feet_y, attempt.move.launch.from.y) - (aloft.is_off_the_raster ? 0 : 1),
+             aloft.is_off_the_raster || is_a_wide_drop(aloft));
     return caught_y < feet_y || attempt.move.kind == Move::Kind::teleport ||
            walkable_.regions[std::min(attempt.move.from, moves_.first_feature - 1)].deadly;
   }

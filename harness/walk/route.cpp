@@ -29,7 +29,8 @@ std::pair<std::vector<Move>, std::optional<Vec3>> way_to(const Survey& survey, u
     for (const Move& move : moves.from(from)) {
       // A long leap is harder than a long walk.
       const double to_m = cost_m[from] + glm::distance(entered_at[from], move.launch.from) / 4 +
-                          2 * move.cost_m() + a_move_m + (move.sure ? 0 : a_doubt_m);
+                          2 * move.cost_m() + std::abs(move.launch.from.y - move.landing.y) +
+                          a_move_m + (move.sure ? 0 : a_doubt_m);
       if (to_m >= cost_m[move.to] || !survey.territory().reached[move.to]) continue;
       cost_m[move.to] = to_m;
       came_by[move.to] = &move;
