@@ -51,15 +51,12 @@ class Case {
                            !is_between_slats();
       return is_tear ? std::optional(View::sky) : meant;
     }
-    if (hole_.kind != Hole::Kind::crack && !hole_.certain &&
-        !is_mostly_clear(survey_, hole_.span, normal_))
-      return meant;
-    const bool is_glazed = pane_in(survey_, hole_.position, -normal_).has_value();
-    if (survey_.is_sealed())
-      return !is_glazed && hole_.torn && tear_at() == wrong ? wrong : View::sky;
-    if (is_glazed) return window();
-    if (hole_.kind == Hole::Kind::crack && is_between_slats()) return meant;
-    return hole_.torn ? tear_at() : gap_at();
+    // Looking through all of it takes the most rays, so that comes last.
+    const auto least = fault_if_clear();
+    return least && (hole_.kind == Hole::Kind::crack || hole_.certain ||
+                     is_mostly_clear(survey_, hole_.span, normal_))
+               ? least
+               : meant;
   }
 
   [[nodiscard]] bool may_be_meant() const { return may_be_meant_; }
@@ -90,6 +87,15 @@ class Case {
   [[nodiscard]] Place before() const { return survey_.space().beyond(hole_.position, normal_); }
   [[nodiscard]] bool is_overhead() const { return normal_.y < -0.5; }
   [[nodiscard]] bool is_underfoot() const { return normal_.y > 0.5; }
+
+  [[nodiscard]] std::optional<View> fault_if_clear() {
+    const bool is_glazed = pane_in(survey_, hole_.position, -normal_).has_value();
+    if (survey_.is_sealed())
+      return !is_glazed && hole_.torn && tear_at() == wrong ? wrong : View::sky;
+    if (is_glazed) return window();
+    if (hole_.kind == Hole::Kind::crack && is_between_slats()) return meant;
+    return hole_.torn ? tear_at() : gap_at();
+  }
 
   /// How far a crack goes on between two faces, or how far it is past a pane.
   [[nodiscard]] double thickness_m() const {

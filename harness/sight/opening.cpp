@@ -41,17 +41,16 @@ std::optional<Opening> opening_of(const std::vector<Vec3>& corners, const Vec3& 
 
 std::optional<Opening> opening_round(const Feeler& feeler, const Vec3& point, const Vec3& normal,
                                      const Vec3& along) {
-  constexpr double most_open_share = 0.42;  // Beside a free edge, half of all ways are open.
-  Outline outline = feeler.outline(point, normal, along);
-  if (outline.open_share > most_open_share) return std::nullopt;
-  auto opening = opening_of(outline.corners, normal, std::move(outline.sides));
+  auto outline = feeler.outline(point, normal, along);
+  if (!outline) return std::nullopt;
+  auto opening = opening_of(outline->corners, normal, std::move(outline->sides));
   if (!opening) return std::nullopt;
-  opening->closed = outline.open_share < 0.01;
+  opening->closed = outline->open_share < 0.01;
   opening->triangle = opening->triangle && opening->closed;
   double round_m = 0;
-  for (size_t i = 0; i < outline.corners.size(); ++i) {
-    const Vec3& from = outline.corners[i];
-    const Vec3& to = outline.corners[(i + 1) % outline.corners.size()];
+  for (size_t i = 0; i < outline->corners.size(); ++i) {
+    const Vec3& from = outline->corners[i];
+    const Vec3& to = outline->corners[(i + 1) % outline->corners.size()];
     round_m += glm::distance(from, to);
     if (feeler.is_on_a_rim(glm::mix(from, to, 0.3)) && feeler.is_on_a_rim(glm::mix(from, to, 0.7)))
       opening->torn_share += glm::distance(from, to);

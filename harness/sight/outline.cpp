@@ -25,15 +25,21 @@ class Sweep {
   Sweep(const Feeler& feeler, const Vec3& point, const Vec3& normal, const Vec3& along)
       : feeler_(feeler), point_(point), normal_(normal), along_(along) {}
 
-  Outline run() {
+  std::optional<Outline> run() {
     constexpr int rays = 16;
-    const Reading first = read(0);
-    Reading last = first;
+    constexpr double most_open_share = 0.42;  // Beside a free edge, half of all ways are open.
+    // Most are seen to be too open before any corner is looked for.
+    std::array<Reading, rays + 1> readings{read(0)};
+    int open = 0;
     for (int i = 1; i <= rays; ++i) {
-      const Reading next = i < rays ? read(2 * pi * i / rays) : Reading{2 * pi, first.stop};
-      fill_in(last, next, 0);
-      keep(next);
-      last = next;
+      readings[i] = i < rays ? read(2 * pi * i / rays) : Reading{2 * pi, readings[0].stop};
+      if (!readings[i - 1].stop && !readings[i].stop && ++open > most_open_share * rays)
+        return std::nullopt;
+    }
+    for (int i = 1; i <= rays; ++i) {
+      fill_in(readings[i - 1], readings[i], 0);
+      if (outline_.open_share > most_open_share) return std::nullopt;
+      keep(readings[i]);
     }
     outline_.corners = without_straight_corners(std::move(outline_.corners));
     return std::move(outline_);
@@ -126,7 +132,8 @@ std::optional<Stop> Feeler::feel(const Ray& ray, const Vec3& normal) const {
   return nearest;
 }
 
-Outline Feeler::outline(const Vec3& point, const Vec3& normal, const Vec3& along) const {
+std::optional<Outline> Feeler::outline(const Vec3& point, const Vec3& normal,
+                                       const Vec3& along) const {
   return Sweep(*this, point, normal, along).run();
 }
 

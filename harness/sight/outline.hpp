@@ -34,8 +34,10 @@ class Feeler {
   /// plane or ends on it, or the rim of one that lies in it.
   [[nodiscard]] std::optional<Stop> feel(const Ray& ray, const Vec3& normal) const;
 
-  /// `along` is a way in the plane that one of the sides runs.
-  [[nodiscard]] Outline outline(const Vec3& point, const Vec3& normal, const Vec3& along) const;
+  /// `along` is a way in the plane that one of the sides runs. None if it is too open to be a hole
+  /// or a notch.
+  [[nodiscard]] std::optional<Outline> outline(const Vec3& point, const Vec3& normal,
+                                               const Vec3& along) const;
 
   [[nodiscard]] bool is_on_a_rim(const Vec3& point, double within_m = infinity) const {
     return fin_scene_.nearest(point, std::min(within_m, 10 * clearance_m_)).has_value();

@@ -73,8 +73,10 @@ View view_along(const Survey& survey, const Ray& ray) {
 bool is_mostly_clear(const Survey& survey, const std::vector<Triangle>& span,
                      const std::optional<Vec3>& normal) {
   constexpr double least_share = 0.7;
-  double clear_m2 = 0;
   double all_m2 = 0;
+  for (const Triangle& triangle : span) all_m2 += triangle.area();
+  double clear_m2 = 0;
+  double blocked_m2 = 0;
   for (const Triangle& triangle : span) {
     const Vec3 out = normal.value_or(triangle.normal());
     for (int i = 0; i < 3; ++i) {
@@ -84,16 +86,18 @@ bool is_mostly_clear(const Survey& survey, const std::vector<Triangle>& span,
             (triangle[i] * weights.x + triangle[i + 1] * weights.y + triangle[i + 2] * weights.z) /
                 9.0 +
             out * 1e-3;
-        all_m2 += triangle.area();
-        const auto before = survey.sight().first_hit({point, out});
-        const bool is_air_before =
-            !before || before->shows() || view_along(survey, {point, out}) == View::front;
-        if (is_air_before && view_along(survey, {point, -out}) != View::front)
-          clear_m2 += triangle.area();
+        const auto is_air_before = [&] {
+          const auto before = survey.sight().first_hit({point, out});
+          return !before || before->shows() || view_along(survey, {point, out}) == View::front;
+        };
+        const bool is_clear = view_along(survey, {point, -out}) != View::front && is_air_before();
+        (is_clear ? clear_m2 : blocked_m2) += triangle.area() / 9;
+        if (clear_m2 > least_share * all_m2) return true;
+        if (blocked_m2 > (1 - least_share) * all_m2) return false;
       }
     }
   }
-  return clear_m2 > least_share * all_m2;
+  return false;
 }
 
 void for_each_eye_before(const Survey& survey, const Ground& ground, const Vec3& point,
