@@ -195,12 +195,14 @@ const Ground& Survey::reached_ground() const {
 
 const Ground& Survey::any_ground() const {
   if (level_.ground || !level_.walked || is_sealed()) return ground();
-  return any_ground_.get([&] {
+  const Ground& own = any_ground_.get([&] {
     std::vector<bool> regions = play().adjoining;
     for (size_t id = 0; id < regions.size(); ++id)
       regions[id] = regions[id] || sites()[id].is_floor();
-    return ground_of(level_, walkable(), regions, start(), drawn());
+    return regions == play().played ? Ground()
+                                    : ground_of(level_, walkable(), regions, start(), drawn());
   });
+  return own.spots.empty() ? ground() : own;
 }
 
 bool Survey::is_sealed() const {

@@ -66,6 +66,22 @@ void add_triangle(osg::Geometry& batch, const Mesh& mesh, size_t triangle,
   }
 }
 
+/// Waits now and then for what has been drawn. llvmpipe would queue hundreds of megabytes.
+class Pacer : public osg::Drawable::DrawCallback {
+ public:
+  void drawImplementation(osg::RenderInfo& info, const osg::Drawable* batch) const override {
+    constexpr unsigned most_queued = 300'000;
+    batch->drawImplementation(info);
+    queued_ += batch->asGeometry()->getPrimitiveSet(0)->getNumIndices();
+    if (queued_ < most_queued) return;
+    glFinish();
+    queued_ = 0;
+  }
+
+ private:
+  mutable unsigned queued_ = 0;  ///< Corners.
+};
+
 /// The longest side that a level's textures can keep, if together they are to fit in 200 MB.
 int texture_side(const Level& level) {
   constexpr int64_t most_pixels = 36'000'000;
@@ -170,6 +186,7 @@ osg::ref_ptr<osg::Group> SceneBuilder::build(const Level& level) {
     }
   }
   osg::ref_ptr root = new osg::Group;
+  const osg::ref_ptr pacer = new Pacer;
   std::map<int, osg::ref_ptr<osg::StateSet>> states;
   for (const auto& [key, batch] : batches) {
     const Material& material = level.materials[key[0]];
@@ -177,6 +194,7 @@ osg::ref_ptr<osg::Group> SceneBuilder::build(const Level& level) {
     batch->setStateSet(states[key[0]]);
     // The second bit marks what casts shadows.
     batch->setNodeMask(material.alpha == Alpha::opaque && material.glow == Vec3(0) ? 3 : 1);
+    batch->setDrawCallback(pacer);
     root->addChild(batch);
   }
   return root;
