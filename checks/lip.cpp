@@ -180,7 +180,8 @@ Outcome run(const Survey& survey, const Settings& /*settings*/) {
     return std::abs(a.height_m - b.height_m) < 0.02;
   };
   for (const auto& lip : cluster_items<Station>(stations, 2 * player.radius_m + station_m, alike)) {
-    if (static_cast<double>(lip.size()) * station_m >= player.radius_m)
+    // A foot slides round one that is shorter than the body is wide.
+    if (static_cast<double>(lip.size()) * station_m >= 2 * player.radius_m)
       outcome.defects.push_back(lip_of(survey, lip));
   }
   return outcome;
