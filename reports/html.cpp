@@ -10,8 +10,11 @@
 #include "reports/report_css.hpp"
 #include "reports/report_html.hpp"
 #include "reports/report_js.hpp"
-#include "reports/report_library.hpp"
 #include "reports/reports.hpp"
+
+// three.js is longer than the standard obliges a compiler to take.
+#pragma GCC diagnostic ignored "-Woverlength-strings"
+#include "reports/report_library.hpp"
 
 namespace snag {
 namespace html {

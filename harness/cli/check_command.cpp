@@ -17,7 +17,11 @@ Results check_once(const std::vector<Path>& paths, const RunOptions& options) {
       options.previous.empty() ? std::nullopt : std::optional(read_results(options.previous));
   std::vector<Path> unnamed;
   const std::vector<SceneFile> scenes = find_scenes(paths, &unnamed);
-  if (!unnamed.empty()) fmt::print(stderr, "{}\n", unnamed_text(unnamed));
+  if (!unnamed.empty())
+    fmt::print(stderr, "{}\n",
+               options.quiet ? fmt::format("passed over {} that snag.toml does not name",
+                                           counted(unnamed.size(), "file"))
+                             : unnamed_text(unnamed));
   if (scenes.empty()) throw InputError("there is nothing else to check");
   Results results = run_batch(batch_of(scenes, options), options, printer(options, Shown::all));
   if (previous) hold_against(results, *previous);

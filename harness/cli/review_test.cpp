@@ -132,7 +132,7 @@ TEST(Waivers, OneForAMoveDoesNotCoverARemoval) {
 TEST(Approve, ALostPropIsPicturedAsItWasAndIsApprovedApartFromANewColour) {
   const Project project;
   project.write("a.plan.toml", with_crate("[0, 0, 0]"));
-  project.expect(0, "snag check . --only reference && snag approve");
+  project.expect(0, "snag check . && snag approve");
   project.write("a.plan.toml", room_plan + "material.floor.colour = '#ff0000'");
   project.expect(1, "snag check . --only reference");
   const auto findings = project.results().scenes[0].checks[0].findings;

@@ -144,8 +144,12 @@ void Album::illustrate(Verdict& verdict, const std::optional<Earlier>& earlier) 
       const Defect defect =
           is_change ? with_earlier_bounds(evidence.defects[i], *earlier) : evidence.defects[i];
       if (plan.storeys() > 0) finding.pin = plan.pin(defect.position);
-      Exhibit& exhibit = exhibits.emplace_back(Exhibit{
-          finding.id, defect.position, {}, {.frame = defect.bounds.grown(0.1)}, defect.route});
+      Exhibit& exhibit = exhibits.emplace_back(Exhibit{finding.id,
+                                                       defect.position,
+                                                       {},
+                                                       {.frame = defect.bounds.grown(0.1)},
+                                                       defect.route,
+                                                       defect.places});
       if (i >= most_close_ups) continue;
       exhibit.camera = close_up_camera(survey_, defect);
       exhibit.paint = paint_of(survey_.level(), defect);

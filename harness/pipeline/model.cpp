@@ -143,6 +143,7 @@ Json exhibit_of(const Exhibit& exhibit) {
   Json json{{"position", numbers(exhibit.position)},
             {"faces", base64(corners)},
             {"route", base64(std::vector<glm::vec3>(exhibit.route.begin(), exhibit.route.end()))}};
+  for (const Vec3& place : exhibit.places) json["places"].push_back(numbers(place));
   if (exhibit.camera) json["eye"] = numbers(exhibit.camera->position);
   if (const Box& frame = exhibit.paint.frame; !frame.empty())
     json["frame"] = {numbers(frame.min), numbers(frame.max)};

@@ -15,6 +15,7 @@ struct Exhibit {
   std::optional<Camera> camera;  ///< That of its close-up, if it has one.
   Paint paint;
   std::vector<Vec3> route;
+  std::vector<Vec3> places;  ///< Of the copies that it stands for.
 };
 
 /// A script that hands the level to the page, which cannot read any other kind of file from disk.

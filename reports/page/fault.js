@@ -32,6 +32,9 @@ class Fault {
       this.group.add(...xRayed(faces, 0xff0808, 0.45), outlineOf(faces));
     }
     this.top = new THREE.Box3().setFromObject(this.group).max.y;
+    const places = new THREE.BufferGeometry().setAttribute("position", new THREE.Float32BufferAttribute((exhibit.places ?? []).flat(), 3));
+    const dots = new THREE.PointsMaterial({ color: 0xffd000, size: 9, sizeAttenuation: false, transparent: true, depthTest: false });
+    if (exhibit.places) this.group.add(new THREE.Points(places, dots));
 
     const numbers = new Float32Array(unpack(exhibit.route));
     const points = Array.from({ length: numbers.length / 3 }, (_, i) => new THREE.Vector3().fromArray(numbers, 3 * i).add(new THREE.Vector3(0, 0.1, 0)));
@@ -58,7 +61,7 @@ class Fault {
 
   dispose() {
     this.group.traverse((thing) => {
-      if (!(thing instanceof THREE.Mesh || thing instanceof THREE.LineSegments)) return;
+      if (!(thing instanceof THREE.Mesh || thing instanceof THREE.LineSegments || thing instanceof THREE.Points)) return;
       for (const item of [thing.geometry, thing.material].flat()) item.dispose();
     });
   }

@@ -55,6 +55,7 @@ interface Exhibit {
   faces: Packed;
   frame?: [Triple, Triple];
   route: Packed;
+  places?: Triple[];
 }
 
 interface Window {
