@@ -72,17 +72,17 @@ void large_level(benchmark::State& state, const std::string& name) {
   }
 }
 
-int register_large_levels() {
-  for (const std::string name : {"forest.glb", "forest-x10.glb", "terrain.glb", "200-slits.glb",
-                                 "ground-632", "ground-2000", "textures-8", "textures-80"})
-    benchmark::RegisterBenchmark(("large_level/" + name).c_str(), large_level, name)
-        ->Iterations(1)
-        ->UseManualTime()
-        ->Unit(benchmark::kSecond);
-  return 0;
+void once(benchmark::internal::Benchmark* benchmark) {
+  benchmark->Iterations(1)->UseManualTime()->Unit(benchmark::kSecond);
 }
-
-[[maybe_unused]] const int registered = register_large_levels();
+BENCHMARK_CAPTURE(large_level, forest, "forest.glb")->Apply(once);
+BENCHMARK_CAPTURE(large_level, forest_x10, "forest-x10.glb")->Apply(once);
+BENCHMARK_CAPTURE(large_level, terrain, "terrain.glb")->Apply(once);
+BENCHMARK_CAPTURE(large_level, slits, "200-slits.glb")->Apply(once);
+BENCHMARK_CAPTURE(large_level, ground_632, "ground-632")->Apply(once);
+BENCHMARK_CAPTURE(large_level, ground_2000, "ground-2000")->Apply(once);
+BENCHMARK_CAPTURE(large_level, textures_8, "textures-8")->Apply(once);
+BENCHMARK_CAPTURE(large_level, textures_80, "textures-80")->Apply(once);
 
 }  // namespace
 }  // namespace snag::workloads

@@ -80,6 +80,7 @@ std::string open_ground(int side_m) {
   }
   mesh.materials.resize(mesh.size(), fixtures::grey);
   level.parts.push_back({.name = "terrain", .mesh = std::move(mesh)});
+  level.start = ground_at(side_m / 2.0, side_m / 2.0);
   Random random(1);
   for (int i = 0; i < side_m * side_m / 8000; ++i) {
     const int x = random.whole(10, side_m - 10);
