@@ -61,7 +61,9 @@ TEST(CloseUp, ReallyShowsAMillimetreGap) {
                       .bounds = {gap, gap},
                       .eye = up * 1.6,
                       .zoom = {{glm::normalize(gap - up * 1.6), 0.001}}};
-  EXPECT_GT(void_pixels(close_up(survey, Studio(survey), defect, "")), 30);
+  EXPECT_GT(void_pixels(close_up(survey, Studio(survey), defect, close_up_camera(survey, defect),
+                                 paint_of(survey.level(), defect), "")),
+            30);
 }
 
 TEST(Tour, HasEightFramesAndShowsTheRamp) {
