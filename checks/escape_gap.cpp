@@ -15,6 +15,7 @@ namespace {
 /// What is wider is a gateway, or a road.
 constexpr double widest_gap_m = 2;
 constexpr double least_yard_m2 = 16;
+constexpr double largest_yard_m2 = 3000;
 constexpr double widest_yard_m = 120;
 
 /// For each tread in `box`, how many cells it is from where a wall stops the player, up to `most`.
@@ -78,7 +79,8 @@ std::optional<Defect> gap_in_the_yard(const Survey& survey) {
     if (room[tread] == wide) middle = tread;
     return middle ? std::nullopt : std::optional(1.0);
   });
-  if (!middle) return std::nullopt;
+  if (!middle || survey.space().at(paths.position(*middle) + up) != Place::outdoors)
+    return std::nullopt;
   // Narrow places are so dear that all of the yard is seen before any of them is passed.
   constexpr double narrow_toll = 1e4;
   Box yard;
@@ -88,16 +90,18 @@ std::optional<Defect> gap_in_the_yard(const Survey& survey) {
   const Paths::Tree tree = paths.search(*middle, [&](size_t tread) -> std::optional<double> {
     if (edge.contains(tread)) end = tread;
     if (end) return std::nullopt;
-    if (room[tread] == wide - 2) is_in_the_yard = false;
-    if (!is_in_the_yard) return room[tread] < wide ? narrow_toll : 1;
-    yard.add(paths.position(tread));
-    yard_m2 += cell_m * cell_m;
-    if (!near.contains(paths.position(tread))) return std::nullopt;
+    if (is_in_the_yard && room[tread] == wide - 2) {
+      is_in_the_yard = false;
+      if (yard_m2 < least_yard_m2 || goes_on_beyond(level, yard)) return std::nullopt;
+    }
+    if (is_in_the_yard) {
+      yard.add(paths.position(tread));
+      yard_m2 += cell_m * cell_m;
+      if (yard_m2 > largest_yard_m2 || !near.contains(paths.position(tread))) return std::nullopt;
+    }
     return room[tread] < wide ? narrow_toll : 1;
   });
-  if (!end || is_in_the_yard || yard_m2 < least_yard_m2 || goes_on_beyond(level, yard) ||
-      survey.space().at(paths.position(*middle) + up) != Place::outdoors)
-    return std::nullopt;
+  if (!end || is_in_the_yard) return std::nullopt;
   const size_t neck =
       std::ranges::min(tree.way_to(*end), {}, [&](size_t tread) { return room[tread]; });
   const Vec3 place = paths.position(neck);
