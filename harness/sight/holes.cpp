@@ -129,6 +129,29 @@ void search_outdoors(const Survey& survey, const Seams& seams, const Feeler& fee
   search.samples = survey.sight().faces().size();
 }
 
+/// Where a border runs all but straight, its next edge can pass for the far side of a hairline. A
+/// loop round a true one goes through a face on each side.
+bool has_one_side_only(const Survey& survey, const Hole& hole) {
+  constexpr double hairline_m = 0.005;
+  constexpr double radius_m = 0.015;
+  constexpr int sides = 12;
+  if (hole.kind != Hole::Kind::crack || hole.width_m > hairline_m || hole.parts.size() != 1 || hole.span.empty())
+    return false;
+  const Ray run = ray_between(hole.span[0][0], hole.span[0][1]);
+  const Vec3 aside = perpendicular(run.direction) * radius_m;
+  return std::ranges::all_of(std::array{0.2, 0.45, 0.8}, [&](double share) {
+    const auto corner = [&](int i) {
+      const Vec2 turn = heading(2 * pi * (i + 0.37) / sides);
+      return run.at(share * run.length) + aside * turn.x +
+             glm::cross(run.direction, aside) * turn.y;
+    };
+    int faces = 0;
+    for (int i = 0; i < sides; ++i)
+      faces += survey.sight().first_hit(ray_between(corner(i), corner(i + 1))) ? 1 : 0;
+    return faces < 2;
+  });
+}
+
 }  // namespace
 
 HoleSearch find_holes(const Survey& survey, const FanSpec& fan, bool aimed) {
@@ -164,6 +187,8 @@ HoleSearch find_holes(const Survey& survey, const FanSpec& fan, bool aimed) {
     search_outdoors(survey, seams, feeler, range, known, search);
   }
   auto holes = without_the_screened(survey, without_the_spill(survey, known.all()).joined(), range);
+  if (!survey.is_sealed())
+    std::erase_if(holes, [&](const Hole& hole) { return has_one_side_only(survey, hole); });
   // How widely it is seen says which rough hole stands for the rest; seams can have thousands.
   const auto look_at = [&](std::vector<Hole>& all, bool rough) {
     parallel_for(all.size(), [&](size_t i) {
