@@ -109,6 +109,11 @@ TEST_F(SharedCases, EachFaultOfMovementIsAtItsPlaceAndItsLookAlikeIsClean) {
   project_.expect(0, "snag check a.glb --no-pictures");
 }
 
+TEST_F(SharedCases, TheBorderOfAWideTerrainIsNoHairline) {
+  project_.expect(0, "snag check --no-pictures --only sky '" +
+                         (cases_ / "speed/forest-x10.glb").string() + "'");
+}
+
 TEST_F(SharedCases, ADomeIsVoidAndStartsAreOnTheirFloors) {
   EXPECT_EQ(findings("space/sky-dome.glb").size(), 2U);
   EXPECT_NEAR(checked("space/slab.glb").start.value_or(StartResult{{0, 9, 0}}).position[1], 0,

@@ -135,7 +135,8 @@ bool has_one_side_only(const Survey& survey, const Hole& hole) {
   constexpr double hairline_m = 0.005;
   constexpr double radius_m = 0.015;
   constexpr int sides = 12;
-  if (hole.kind != Hole::Kind::crack || hole.width_m > hairline_m || hole.parts.size() != 1 || hole.span.empty())
+  if (hole.kind != Hole::Kind::crack || hole.width_m > hairline_m || hole.parts.size() != 1 ||
+      hole.span.empty())
     return false;
   const Ray run = ray_between(hole.span[0][0], hole.span[0][1]);
   const Vec3 aside = perpendicular(run.direction) * radius_m;
