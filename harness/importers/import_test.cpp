@@ -84,6 +84,21 @@ TEST(Gltf, RolesComeFromExtrasPatternsAndConventions) {
   EXPECT_EQ(level.omissions.at(0).why, "named -noimp");
 }
 
+TEST(Gltf, RolesAndNamesSayWhatTakesPartInMovement) {
+  using enum Feature::Kind;
+  const Level level = gltf_level(R"({"name": "spawn_1"}, {"name": "spawn_2"},
+      {"mesh": 0, "name": "Pickup_Health"}, {"mesh": 0, "name": "KillZone"}, {"mesh": 0, "name": "SM_Ladder"},
+      {"mesh": 0, "name": "Exit_Sign"}, {"name": "Exit"},
+      {"mesh": 0, "extras": {"snag_role": "teleporter", "snag_target": "spawn_2"}},
+      {"children": [9, 10], "extras": {"snag_role": "goal"}}, {"mesh": 0}, {"mesh": 0})");
+  std::vector<Feature::Kind> kinds(level.features.size());
+  std::ranges::transform(level.features, kinds.begin(), &Feature::kind);
+  ASSERT_EQ(kinds, (std::vector{start, start, goal, kill, ladder, teleporter, goal, goal}));
+  EXPECT_EQ(level.features[5].target, "spawn_2");
+  EXPECT_EQ(std::ranges::count(level.parts, "KillZone", &Part::name), 0);
+  EXPECT_EQ(level.player.jump_m, 1);
+}
+
 TEST(Gltf, PhysicsShapesCollideAndTriggersDoNot) {
   const Level level = gltf_level(
       R"({"extensions": {"OMI_physics_body": {"collider": {"shape": 0}}}}, {"extensions": {"OMI_physics_body": {"trigger": {"shape": 0}}}})",
