@@ -181,7 +181,7 @@ Outcome run(const Survey& survey, const Settings& /*settings*/) {
   };
   for (const auto& lip : cluster_items<Station>(stations, 2 * player.radius_m + station_m, alike)) {
     // A foot slides round one that is shorter than the body is wide.
-    if (static_cast<double>(lip.size()) * station_m >= 2 * player.radius_m)
+    if (glm::length(bounds_of(lip).size()) + station_m >= 2 * player.radius_m)
       outcome.defects.push_back(lip_of(survey, lip));
   }
   return outcome;

@@ -112,6 +112,9 @@ TEST_F(SharedCases, EachFaultOfMovementIsAtItsPlaceAndItsLookAlikeIsClean) {
 TEST_F(SharedCases, TheBorderOfAWideTerrainIsNoHairline) {
   project_.expect(0, "snag check --no-pictures --only sky '" +
                          (cases_ / "speed/forest-x10.glb").string() + "'");
+  const auto slits = findings("../levels/recast/dungeon.obj", "sky");
+  EXPECT_TRUE(std::ranges::any_of(
+      slits, [](const Finding& slit) { return slit.fails() && slit.measured < 0.005; }));
 }
 
 TEST_F(SharedCases, ADomeIsVoidAndStartsAreOnTheirFloors) {

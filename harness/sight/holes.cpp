@@ -129,28 +129,23 @@ void search_outdoors(const Survey& survey, const Seams& seams, const Feeler& fee
   search.samples = survey.sight().faces().size();
 }
 
-/// Where a border runs all but straight, its next edge can pass for the far side of a hairline. A
-/// loop round a true one goes through a face on each side.
+/// Where the border of the ground runs all but straight, its next edge can pass for the far side of
+/// a hairline. A true one is at the foot of a wall, or has ground on both sides.
 bool has_one_side_only(const Survey& survey, const Hole& hole) {
   constexpr double hairline_m = 0.005;
-  constexpr double radius_m = 0.015;
-  constexpr int sides = 12;
-  if (hole.kind != Hole::Kind::crack || hole.width_m > hairline_m || hole.parts.size() != 1 ||
-      hole.span.empty())
+  constexpr int headings = 12;
+  if (hole.kind != Hole::Kind::crack || hole.width_m > hairline_m || hole.parts.size() != 1)
     return false;
-  const Ray run = ray_between(hole.span[0][0], hole.span[0][1]);
-  const Vec3 aside = perpendicular(run.direction) * radius_m;
-  return std::ranges::all_of(std::array{0.2, 0.45, 0.8}, [&](double share) {
-    const auto corner = [&](int i) {
-      const Vec2 turn = heading(2 * pi * (i + 0.37) / sides);
-      return run.at(share * run.length) + aside * turn.x +
-             glm::cross(run.direction, aside) * turn.y;
-    };
-    int faces = 0;
-    for (int i = 0; i < sides; ++i)
-      faces += survey.sight().first_hit(ray_between(corner(i), corner(i + 1))) ? 1 : 0;
-    return faces < 2;
-  });
+  constexpr double hand_m = 0.2;
+  const auto is_a_wall = [](const Face& face) { return is_steep(face.triangle().normal()); };
+  if (survey.sight().nearest(hole.position, hand_m, is_a_wall)) return false;
+  int over_the_void = 0;
+  for (int h = 0; h < headings; ++h) {
+    const Vec3 beside =
+        hole.position + at_height(heading(2 * pi * (h + 0.37) / headings), 1) * hand_m;
+    over_the_void += survey.sight().first_hit({beside, -up}) ? 0 : 1;
+  }
+  return 3 * over_the_void >= headings;
 }
 
 }  // namespace
