@@ -8,7 +8,7 @@ public_headers = {
   'rays': ['ray_scene'],
   'results': ['results'],
   'space': ['space'],
-  'walk': ['floors', 'survey', 'viewpoints', 'walkable'],
+  'walk': ['flight', 'floors', 'moves', 'survey', 'territory', 'treads', 'verges', 'viewpoints', 'voxels', 'walkable'],
 }
 foreach folder, names : public_headers
   foreach name : names
